@@ -1,0 +1,3 @@
+from voxpop.cli.app import main
+
+main()

@@ -1,0 +1,100 @@
+"""One document for each row: its id, its text and whether it is analysed."""
+
+import polars as pl
+
+from voxpop.cleaning.markup import readable
+from voxpop.errors import VoxpopError
+from voxpop.labels import ANALYSED
+from voxpop.reading.sources import Rows
+
+LONGEST_DOCUMENT = 2_000_000  # characters
+
+_NOBODY = ("", "[deleted]", "[removed]", "deleted", "anonymous", "anon", "guest", "unknown", "n/a", "none", "null", "-")
+_STAND_IN_NAME = r"^(?:an? )?(?:\w+ )?(?:customer|user|member|travell?er|reviewer)$"  # "Amazon Customer"
+_RATING_TITLE = r"(?i)^\W*(?:one|two|three|four|five|[1-5])[ -]?stars?\W*$"
+
+
+def build_documents(rows: Rows) -> pl.DataFrame:
+    """`doc_id`, `text` and `status`, with the `stars`, `item`, `date` and known `author` of each."""
+    lengths = rows.fields.select(pl.sum_horizontal(pl.col("title", "text").str.len_chars())).to_series()
+    if len(too_long := (lengths > LONGEST_DOCUMENT).arg_true()):
+        raise VoxpopError(
+            f"Row {too_long[0] + 1} has over {LONGEST_DOCUMENT:,} characters; split it into several rows."
+        )
+
+    fields = rows.fields.with_columns(readable(rows.fields[role].fill_null("")) for role in ("title", "text"))
+    fields = fields.with_columns(pl.col("id", "item", "author").str.strip_chars().replace("", None))
+    fields = fields.with_columns(text=_joined_text(), author=_known_author())
+
+    text = pl.col("text")
+    repeated_row = pl.col("id").is_not_null() & _repeated_whole(rows)
+    repost = pl.col("author").is_not_null() & ~pl.struct("author", "item", "text").is_first_distinct()
+    status = (
+        pl.when(text.str.strip_chars() == "")
+        .then(pl.lit("empty"))
+        .when(text.str.strip_chars().str.to_lowercase().is_in(["[deleted]", "[removed]"]))
+        .then(pl.lit("deleted"))
+        .when(repeated_row | repost)
+        .then(pl.lit("repost"))
+        .otherwise(pl.lit(ANALYSED))
+    )
+    return fields.select(_unique_ids(fields["id"]), text, status.alias("status"), "stars", "item", "date", "author")
+
+
+def with_own_columns(documents: pl.DataFrame, rows: Rows) -> pl.DataFrame:
+    """`doc_id`, `text` and `status`, then the user's columns. One whose name is taken gets the prefix `input_`."""
+    table = documents.select("doc_id", "text", "status")
+    for column in rows.own.drop(rows.roles["text"]):
+        name = column.name
+        while name in table.columns or (name != column.name and name in rows.own.columns):
+            name = f"input_{name}"
+        table = table.with_columns(column.alias(name))
+    return table
+
+
+def _joined_text() -> pl.Expr:
+    """The title, a blank line and the body. A title that the body repeats, or that only spells the rating, is left out."""
+    title, body = pl.col("title"), pl.col("text")
+
+    def words(text: pl.Expr) -> pl.Expr:
+        return " " + text.str.to_lowercase().str.replace_all(r"\W+", " ").str.strip_chars()
+
+    # An excerpt that a site cut short may end in mid-word.
+    excerpt = pl.when(title.str.contains(r"(?:\.\.\.|…)\s*$")).then(words(title)).otherwise(words(title) + " ")
+    opening = pl.when(title != "").then(body).otherwise(pl.lit(""))
+    repeated = (words(opening) + " ").str.starts_with(excerpt) | (
+        (excerpt.str.count_matches(" ") > 3) & (words(opening) + " ").str.contains(excerpt, literal=True)
+    )
+    return (
+        pl.when(
+            (title.str.strip_chars() == "") | title.str.contains(_RATING_TITLE) | (repeated & (words(title) != " "))
+        )
+        .then(body)
+        .when(body.str.strip_chars() == "")
+        .then(title)
+        .otherwise(title + "\n\n" + body)
+    )
+
+
+def _known_author() -> pl.Expr:
+    name = pl.col("author").str.to_lowercase()
+    return pl.when(~name.is_in(_NOBODY) & ~name.str.contains(_STAND_IN_NAME)).then("author")
+
+
+def _repeated_whole(rows: Rows) -> pl.Series:
+    if not rows.fields["id"].drop_nulls().is_duplicated().any():
+        return pl.repeat(False, len(rows.own), eager=True)
+    return ~rows.own.select(pl.struct(pl.all()).struct.json_encode()).to_series().is_first_distinct()
+
+
+def _unique_ids(given: pl.Series) -> pl.Series:
+    """The user's id, or else the row number. One that is taken gets the row number after a `#`."""
+    ids, reserved = [], set(given)
+    used: set[str] = set()
+    for row, name in enumerate(given, 1):
+        doc_id = name or str(row)
+        while doc_id in used or (doc_id != name and doc_id in reserved):
+            doc_id += f"#{row}"
+        used.add(doc_id)
+        ids.append(doc_id)
+    return pl.Series("doc_id", ids, pl.String)

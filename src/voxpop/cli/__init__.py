@@ -1,0 +1,1 @@
+"""The `voxpop` command: options in, tables and messages out."""

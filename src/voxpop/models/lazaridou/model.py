@@ -1,0 +1,160 @@
+"""A fitted model: frozen parameters that label any documents, and the tables that describe them."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import polars as pl
+
+from voxpop.compiled import Doubles, Floats, Ints
+from voxpop.labels import OTHER, SENTIMENTS
+from voxpop.models import chain
+from voxpop.models.lazaridou.corpus import Corpus
+from voxpop.models.lazaridou.naming import most_telling
+from voxpop.models.lazaridou.settings import Settings
+from voxpop.models.lazaridou.stream import Stream
+from voxpop.models.lazaridou.vocabulary import LONGEST_CUE, Vocabulary
+from voxpop.text.wordlists import FUNCTION_WORDS
+
+_SURE_ENOUGH = 0.4  # a segment with no aspect this likely goes to `other`
+_KEYWORDS, _KEYWORD_SHARE = 20, 0.8  # an aspect's commonest words are its keywords, if it holds this share of them
+_TOP_WORDS, _TOP_CUES = 12, 20
+
+
+class Parameters(NamedTuple):
+    word_counts: Floats  # [term, aspect, sentiment]
+    cue_counts: Floats  # [cue, class]
+    log_words: Floats  # log P(term | aspect, sentiment), less the log of the term's share of the corpus
+    sentiments: Floats  # P(sentiment | stars, aspect)
+    cues: Floats  # P(cue, class), over the product of its words' shares
+
+
+@dataclass(frozen=True)
+class DiscourseModel:
+    """Lazaridou's model, or with `discourse` off her baseline SentAsp."""
+
+    discourse: bool
+    settings: Settings
+    vocabulary: Vocabulary
+    aspects: list[str]
+    parameters: Parameters
+
+    @property
+    def name(self) -> str:
+        return "discourse" if self.discourse else "sentasp"
+
+    def apply(self, stream: Stream, stars: Doubles) -> pl.DataFrame:
+        """One row for each `segment` and aspect, strongest aspect first. No document affects another."""
+        corpus = Corpus.of(stream, stars, self.vocabulary, self.settings)
+        likelihoods, signals = self._evidence(corpus)
+        evidence = np.einsum("slc,slkm->sckm", signals, likelihoods)
+        evidence *= self.parameters.sentiments[corpus.segment_stars][:, None]
+        pairs, classes = chain.solve(evidence, stream.documents, self._experts(), self.settings.document_prior)
+
+        segments, by_aspect, by_sentiment = np.arange(len(pairs)), pairs.sum(2), pairs.sum(1)
+        by_sentiment /= by_sentiment.sum(1, keepdims=True)
+        aspect, sentiment, kind = by_aspect.argmax(1), by_sentiment.argmax(1), classes.argmax(1)
+        length = np.argmax(signals[segments, :, kind] * likelihoods[segments, :, aspect, sentiment], axis=1)
+        linked = self.discourse & ~np.isin(segments, stream.documents)
+        unsure = (np.diff(corpus.bags[:, 0]) == 0) | (by_aspect.max(1) < _SURE_ENOUGH)
+        labels = pl.DataFrame(
+            {
+                "sentiment": pl.Series(SENTIMENTS).gather(sentiment),
+                **{f"p_{name}": by_sentiment[:, column] for column, name in enumerate(SENTIMENTS)},
+                "discourse": pl.Series([*chain.CLASSES, None]).gather(np.where(linked, kind, -1)),
+                "cue": self._cue_names.gather(corpus.cues[segments, length]),
+            }
+        )
+
+        further_rows, further = self._further_aspects(stream, np.where(unsure, -1, aspect))
+        rows, named = np.append(segments, further_rows), np.append(np.where(unsure, -1, aspect), further)
+        found = pl.DataFrame(
+            {
+                "segment": rows,
+                "aspect": pl.Series([*self.aspects, OTHER]).gather(named),
+                "p_aspect": pl.Series(np.where(named < 0, np.nan, by_aspect[rows, named]), nan_to_null=True),
+            }
+        )
+        return found.hstack(labels[rows]).sort("segment", maintain_order=True)
+
+    def _evidence(self, corpus: Corpus) -> tuple[Floats, Floats]:
+        """The bags' likelihoods [segment, cue length, aspect, sentiment], and the cues' [segment, cue length, class]."""
+        log_words = self.parameters.log_words
+        terms, aspects, sentiments = log_words.shape
+        whole = corpus.matrix(terms) @ log_words.reshape(terms, aspects * sentiments)
+        logs = np.repeat(whole.reshape(-1, 1, aspects, sentiments), LONGEST_CUE + 1 if self.discourse else 1, axis=1)
+        for length in range(1, logs.shape[1]):
+            taken = np.flatnonzero(corpus.bags[:-1, length] > corpus.bags[:-1, length - 1])
+            logs[taken, length:] -= log_words[corpus.terms[corpus.bags[taken, length - 1]]][:, None]
+        likelihoods = np.exp(logs - logs.max(axis=(1, 2, 3), keepdims=True))
+        signals = self.parameters.cues[corpus.cues] if self.discourse else np.ones((len(logs), 1, 1), np.float32)
+        return likelihoods, signals
+
+    def _experts(self) -> chain.Experts:
+        if self.discourse:
+            return chain.Experts.keeping(len(self.aspects), self.settings.keep_aspect, self.settings.keep_sentiment)
+        return chain.Experts.indifferent(len(self.aspects), classes=1)
+
+    def _further_aspects(self, stream: Stream, first: Ints) -> tuple[Ints, Ints]:
+        """Segments that join another aspect's keyword with "and" ("great staff and breakfast"), and that aspect."""
+        owners, conjunction = stream.look_up(self._keywords), stream.among({"and"})
+        joined = stream.follows(conjunction & ~stream.opens_segment) | stream.precedes(conjunction)
+        main = first[stream.segment_of]
+        at = np.flatnonzero(joined & (owners >= 0) & (main >= 0) & (owners != main))
+        segments, aspects = np.unique([stream.segment_of[at], owners[at]], axis=1)
+        return segments, aspects
+
+    @cached_property
+    def _keywords(self) -> dict[str, int]:
+        counts = self.parameters.word_counts.sum(2)
+        owners = {
+            term: aspect
+            for aspect, column in enumerate(counts.T)
+            for term in np.argsort(-column, kind="stable")[:_KEYWORDS].tolist()
+            if column[term] > _KEYWORD_SHARE * (counts[term].sum() + 1)
+        }
+        return {word: owners[term] for word, term in self.vocabulary.index.items() if term in owners}
+
+    @cached_property
+    def _cue_names(self) -> pl.Series:
+        return pl.Series([cue or None for cue in self.vocabulary.cues], dtype=pl.String)
+
+    def top_words(self) -> pl.DataFrame:
+        """For each `aspect` and `sentiment`, the `words` that mark it out."""
+        terms = self.vocabulary.terms
+        counts = self.parameters.word_counts * np.array([term not in FUNCTION_WORDS for term in terms])[:, None, None]
+        everywhere = counts.sum(axis=(1, 2))
+        rows = []
+        for k, aspect in enumerate(self.aspects):
+            # Against the aspect alone, "rude" would win but "staff" never; against the corpus alone, the reverse.
+            within = counts[:, k].sum(1)
+            usual = within / max(within.sum(), 1) + everywhere / max(everywhere.sum(), 1)
+            for m, sentiment in enumerate(SENTIMENTS):
+                rows.append((aspect, sentiment, [terms[t] for t in most_telling(counts[:, k, m], usual, _TOP_WORDS)]))
+        schema = pl.Schema({"aspect": pl.String(), "sentiment": pl.String(), "words": pl.List(pl.String)})
+        return pl.DataFrame(rows, schema, orient="row")
+
+    def cue_table(self) -> pl.DataFrame:
+        """For each `discourse` class, each `cue` that marks it out, with the `share` of the cue's uses that it takes."""
+        counts = self.parameters.cue_counts * self._cue_names.is_not_null().to_numpy()[:, None]
+        uses = counts.sum(1)
+        rows = [
+            (name, self.vocabulary.cues[cue], round(float(counts[cue, kind] / uses[cue]), 2))
+            for kind, name in enumerate(chain.CLASSES)
+            for cue in most_telling(counts[:, kind], uses, _TOP_CUES)
+        ]
+        return pl.DataFrame(rows, {"discourse": pl.String, "cue": pl.String, "share": pl.Float64}, orient="row")
+
+    def to_data(self) -> tuple[dict[str, Any], dict[str, Floats]]:
+        """The model as plain values and arrays."""
+        values = {"name": self.name, "aspects": self.aspects, "settings": asdict(self.settings)}
+        return {**values, "vocabulary": asdict(self.vocabulary)}, self.parameters._asdict()
+
+    @classmethod
+    def from_data(cls, values: dict[str, Any], arrays: dict[str, Floats]) -> Self:
+        vocabulary, parameters = Vocabulary(**values["vocabulary"]), Parameters(**arrays)
+        settings = Settings.from_data(values["settings"])
+        if parameters.log_words.shape != (len(vocabulary.terms), len(values["aspects"]), len(SENTIMENTS)):
+            raise ValueError("its parameters do not match its vocabulary")
+        return cls(values["name"] == "discourse", settings, vocabulary, values["aspects"], parameters)

@@ -1,0 +1,63 @@
+"""Words for people: a name for each aspect, and what marks out each sentiment and discourse class."""
+
+import numpy as np
+
+from voxpop.compiled import Doubles, Flags, Floats
+from voxpop.labels import OTHER
+from voxpop.models.lazaridou.stream import Stream
+from voxpop.models.lazaridou.vocabulary import Vocabulary
+from voxpop.text.wordlists import FUNCTION_WORDS, POLARITY, WORD_CLASS
+
+_SECOND_NAME = 0.5  # a word this close to the best one joins the name
+_COMPOUND = 0.5  # "desk" is named "front desk" if it follows "front" this often
+
+
+def name_aspects(stream: Stream, vocabulary: Vocabulary, counts: Doubles) -> list[str]:
+    """One or two nouns for each aspect: those most frequent in it and most its own. `counts` is [term, aspect]."""
+    terms = stream.look_up(vocabulary.index)
+    content = (terms >= 0) & ~stream.among(FUNCTION_WORDS)
+    eligible = [
+        term.replace("-", "").isalpha() and term not in WORD_CLASS and term != OTHER for term in vocabulary.terms
+    ]
+    fitness = np.array(eligible) * _noun_share(stream, terms, content, len(counts))
+    fitness[[term in POLARITY for term in vocabulary.terms]] *= 0.1
+    scores = counts**2 / (counts.sum(1, keepdims=True) + 1) * fitness[:, None]
+
+    def spell(term: int) -> str:
+        before = terms[np.flatnonzero((terms == term) & stream.follows(content)) - 1]
+        partners = np.bincount(before, minlength=1)
+        compound = partners.max() > max(_COMPOUND * np.sum(terms == term), 3)
+        partner = vocabulary.terms[partners.argmax()]
+        return f"{partner} {vocabulary.terms[term]}" if compound and partner not in POLARITY else vocabulary.terms[term]
+
+    names = [f"aspect {number + 1}" for number in range(counts.shape[1])]
+    for aspect in np.argsort(-scores.max(0, initial=0), kind="stable"):
+        ranked = [term for term in np.argsort(-scores[:, aspect], kind="stable")[:2] if scores[term, aspect] > 0]
+        chosen = [term for term in ranked if scores[term, aspect] >= _SECOND_NAME * scores[ranked[0], aspect]]
+        if chosen:
+            spelled = [spell(term) for term in chosen]
+            names[aspect] = (
+                max(spelled, key=len) if set(spelled[0].split()) & set(spelled[-1].split()) else " & ".join(spelled)
+            )
+            scores[chosen] = 0
+    return names
+
+
+def _noun_share(stream: Stream, terms: np.ndarray, content: Flags, size: int) -> Doubles:
+    """How surely each term is a noun: it ends a phrase that an article opens, or stands before a form of "be"."""
+
+    def of_class(*groups: str) -> Flags:
+        return stream.among({word for word, group in WORD_CLASS.items() if group in groups})
+
+    determined = stream.follows(of_class("article", "possessive")) & ~stream.precedes(content)
+    noun_like = (determined | stream.precedes(of_class("be")))[content]
+    share = (np.bincount(terms[content], noun_like, size) + 0.01) / (np.bincount(terms[content], minlength=size) + 1)
+    capped: Doubles = np.minimum(share, 0.2)
+    return capped
+
+
+def most_telling(own: Floats, rest: Floats, limit: int) -> list[int]:
+    """The entries that add most to the divergence of the counts `own` from the wider counts `rest`."""
+    share, usual = own / max(own.sum(), 1), (rest + 1e-6) / max(rest.sum(), 1)
+    scores = share * np.log(np.maximum(share, 1e-12) / usual)
+    return [index for index in np.argsort(-scores, kind="stable")[:limit].tolist() if scores[index] > 0]

@@ -1,0 +1,209 @@
+"""One collapsed Gibbs sweep over a shard.
+
+Aspect `k` and sentiment `m` form the pair `k * sentiments + m`. Each table's rows run over the pairs or over the
+classes, so every expression below weighs all of them at once.
+
+Segments go in small batches, which leave the corpus-wide counts together and return together. That turns one long
+chain of dependent steps into short loops that the CPU can overlap. Batches of one segment are exact Gibbs sampling.
+"""
+
+import numpy as np
+
+from voxpop.compiled import Floats, bare_kernel, inlined
+from voxpop.models.chain import CLASSES
+from voxpop.models.lazaridou.corpus import Corpus
+from voxpop.models.lazaridou.lanes import Row, add_to, cell, draw, filled, lane, load, prefetch, store, total
+from voxpop.models.lazaridou.layout import LENGTHS, Assignments, Counts, Fixed, Scratch
+from voxpop.models.lazaridou.vocabulary import LONGEST_CUE
+
+_KINDS = len(CLASSES)
+
+
+@bare_kernel
+def sweep(
+    corpus: Corpus,
+    fixed: Fixed,
+    counts: Counts,
+    state: Assignments,
+    first: int,
+    end: int,
+    dice: Floats,
+    scratch: Scratch,
+) -> None:
+    """Draw the pair, class and cue of the segments `first:end`, which are whole documents. `dice` is [2, segment]."""
+    document = filled(counts.words, 0)
+    for batch in range(first, end, fixed.batch):
+        start, stop = np.uint32(batch), np.uint32(min(batch + fixed.batch, end))
+        _take_out(corpus, fixed, counts, state, start, stop)
+        _weigh_sentiments(fixed, counts, scratch)
+        _weigh_words(corpus, fixed, counts, start, stop, scratch)
+        _weigh_cues(corpus, fixed, counts, start, stop, scratch)
+        document = _draw_pairs(corpus, fixed, counts, state, start, stop, document, dice[0, batch - first :], scratch)
+        _draw_cues(corpus, fixed, state, start, stop, dice[1, batch - first :], scratch)
+        _put_in(corpus, fixed, counts, state, start, stop)
+
+
+@bare_kernel
+def tally_all(corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments) -> None:
+    _put_in(corpus, fixed, counts, state, np.uint32(0), np.uint32(len(state.pairs)))
+
+
+@inlined
+def _take_out(corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments, start: int, stop: int) -> None:
+    for at in range(corpus.bags[start, 0], corpus.bags[stop, 0]):
+        add_to(counts.words, 0, state.cells[at], -1)
+    _tally_segments(corpus, fixed, counts, state, start, stop, -1)
+
+
+@inlined
+def _put_in(corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments, start: int, stop: int) -> None:
+    for at in range(corpus.bags[start, 0], corpus.bags[stop, 0]):
+        segment = fixed.segment_of[at]
+        in_bag = state.cue_lengths[segment] < fixed.taken_by[at]
+        state.cells[at] = ((corpus.terms[at] + 1) * fixed.width + state.pairs[segment]) * in_bag
+        add_to(counts.words, 0, state.cells[at], 1)
+    _tally_segments(corpus, fixed, counts, state, start, stop, 1)
+
+
+@inlined
+def _tally_segments(
+    corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments, start: int, stop: int, step: int
+) -> None:
+    for segment in range(start, stop):
+        pair, kind, length = state.pairs[segment], state.classes[segment], state.cue_lengths[segment]
+        add_to(counts.pair_words, 0, pair, step * np.int32(corpus.bags[segment + 1, 0] - corpus.bags[segment, length]))
+        add_to(counts.star_pairs, fixed.stars[segment], pair, step)
+        if fixed.linked[segment]:
+            add_to(counts.cues, corpus.cues[segment, length], kind, step)
+            add_to(counts.classes, 0, kind, step)
+
+
+@inlined
+def _weigh_sentiments(fixed: Fixed, counts: Counts, out: Scratch) -> None:
+    for stars in range(len(out.sentiments)):
+        aspects = filled(counts.words, fixed.star_prior_total[stars])
+        for pair in range(0, fixed.pairs, fixed.sentiments):
+            size = np.float32(0)
+            for sentiment in range(fixed.sentiments):
+                size += cell(counts.star_pairs, stars, pair + sentiment)
+            aspects = aspects + load(fixed.same_aspect, pair) * size
+        store(out.sentiments, stars, (load(counts.star_pairs, stars) + load(fixed.star_prior, stars)) / aspects)
+
+
+@inlined
+def _bag_row(corpus: Corpus, start: int, segment: int, at: int) -> int:
+    """The row of `Scratch.likelihoods` for a segment's words from `at` on. Row 0 is the empty bag."""
+    return (np.int64(at) - corpus.bags[start, 0] + 1) * (at < corpus.bags[segment + 1, 0])
+
+
+@inlined
+def _weigh_words(corpus: Corpus, fixed: Fixed, counts: Counts, start: int, stop: int, out: Scratch) -> None:
+    """The ratio of rising factorials for every bag that a cue can leave. Each is one word more than the next."""
+    first, one = corpus.bags[start, 0], filled(counts.words, 1)
+    words = np.int64(corpus.bags[stop, 0]) - first
+    store(out.likelihoods, 0, one)
+    longest = np.uint32(0)
+    for at in range(first, corpus.bags[stop, 0]):
+        longest = max(longest, fixed.later[at])
+    for later in range(longest + 1):
+        store(out.word_shares, later, one / (load(counts.pair_words, 0) + load(fixed.word_prior_total, 0) + later))
+
+    for row in range(words, 0, -1):
+        at = np.uint32(first + row - 1)
+        term, later = corpus.terms[at], fixed.later[at]
+        factor = (
+            (load(counts.words, term + 1) + corpus.repeats[at]) * fixed.word_scale[term] * load(out.word_shares, later)
+        )
+        product = factor * load(out.likelihoods, (row + 1) * (later > 0))
+        if later & 7 == 7 and fixed.taken_by[at] == LENGTHS:  # long bags would leave float32's range
+            product = product / total(product)
+        store(out.likelihoods, row, product)
+
+
+@inlined
+def _weigh_cues(corpus: Corpus, fixed: Fixed, counts: Counts, start: int, stop: int, out: Scratch) -> None:
+    sizes = load(counts.classes, 0)
+    share = (sizes + load(fixed.class_prior, 0)) / (sizes + fixed.concentration)
+    for segment in range(start, stop):
+        if fixed.linked[segment]:
+            for length in range(LENGTHS):
+                cue = corpus.cues[segment, length]
+                signal = (load(counts.cues, cue) + fixed.cue_prior[cue]) * fixed.cue_scale[cue] * share
+                store(out.signals, (segment - start) * LENGTHS + length, signal)
+
+
+@inlined
+def _draw_pairs(
+    corpus: Corpus,
+    fixed: Fixed,
+    counts: Counts,
+    state: Assignments,
+    start: int,
+    stop: int,
+    document: Row,
+    dice: Floats,
+    scratch: Scratch,
+) -> Row:
+    """Draw each pair with its class and cue summed out. `document` counts the segments with each pair's aspect."""
+    pair, coming = np.int64(state.pairs[np.int64(start) - 1]), np.int64(corpus.bags[stop, 0])
+    for segment in range(start, stop):
+        doc = fixed.document_of[segment]
+        if segment == corpus.documents[doc]:
+            document = filled(fixed.same_aspect, 0)
+            for member in range(segment, corpus.documents[doc + 1]):
+                document = document + load(fixed.same_aspect, state.pairs[np.uint32(member)])
+        document = document - load(fixed.same_aspect, state.pairs[segment])
+
+        context = load(scratch.sentiments, fixed.stars[segment])
+        if fixed.linked[segment + 1]:
+            context = context * load(fixed.leaving, state.pairs[segment + 1] * _KINDS + state.classes[segment + 1])
+        whole = load(scratch.likelihoods, _bag_row(corpus, start, segment, corpus.bags[segment, 0]))
+        signals = (segment - start) * LENGTHS
+        if not fixed.linked[segment]:
+            weight = whole * context * (document + fixed.document_prior)
+        elif corpus.bags[segment, 0] == corpus.bags[segment, LONGEST_CUE]:  # every cue leaves the same bag
+            classes = load(scratch.signals, signals)
+            for length in range(1, LENGTHS):
+                classes = classes + load(scratch.signals, signals + length)
+            weight = whole * context * (document + fixed.document_prior) * _transition(fixed, pair, classes)
+        else:
+            weight = filled(fixed.same_aspect, 0)
+            for length in range(LENGTHS):
+                bag = load(scratch.likelihoods, _bag_row(corpus, start, segment, corpus.bags[segment, length]))
+                weight = weight + bag * _transition(fixed, pair, load(scratch.signals, signals + length))
+            weight = weight * (context * (document + fixed.document_prior))
+
+        for _ in range(4):  # waiting for the draw leaves time to fetch the next batch's rows
+            prefetch(counts.words, corpus.terms[np.uint32(min(coming, len(corpus.terms) - 1))] + 1)
+            coming += 1
+        pair = min(draw(weight, dice[np.uint32(segment - start)]), fixed.pairs - 1)
+        state.pairs[segment] = pair
+        document = document + load(fixed.same_aspect, pair)
+    return document
+
+
+@inlined
+def _transition(fixed: Fixed, previous: int, classes: Row) -> Row:
+    """The experts' weight on each pair after `previous`, with the classes mixed as given."""
+    first = previous * _KINDS
+    kept = load(fixed.arriving, first) * lane(classes, 0) + load(fixed.arriving, first + 1) * lane(classes, 1)
+    moved = load(fixed.arriving, first + 2) * lane(classes, 2) + load(fixed.arriving, first + 3) * lane(classes, 3)
+    return kept + moved
+
+
+@inlined
+def _draw_cues(
+    corpus: Corpus, fixed: Fixed, state: Assignments, start: int, stop: int, dice: Floats, scratch: Scratch
+) -> None:
+    """Finish each joint draw: the class and the cue, given the pair."""
+    for segment in range(start, stop):
+        if not fixed.linked[segment]:
+            continue
+        pair, slot = state.pairs[segment], np.uint32(segment - start)
+        if corpus.bags[segment, 0] < corpus.bags[segment, LONGEST_CUE]:
+            for length in range(LENGTHS):
+                bag = cell(scratch.likelihoods, _bag_row(corpus, start, segment, corpus.bags[segment, length]), pair)
+                store(scratch.signals, slot * LENGTHS + length, load(scratch.signals, slot * LENGTHS + length) * bag)
+        link = load(fixed.linking, state.pairs[np.uint32(segment - 1)] * fixed.pairs + pair)
+        choice = draw(load(scratch.all_signals, slot) * link, dice[slot])
+        state.cue_lengths[segment], state.classes[segment] = choice // _KINDS, choice % _KINDS

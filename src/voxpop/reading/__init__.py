@@ -1,0 +1,1 @@
+"""Turn files, frames and lists into rows with known meanings."""

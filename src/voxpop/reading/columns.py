@@ -1,0 +1,47 @@
+"""Which of the user's columns plays which role."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from voxpop.errors import VoxpopError
+
+# For each role, its usual names, the most telling first. Case, spaces and punctuation do not matter.
+USUAL_NAMES = {
+    "text": "text review_text review_body review_content review body content comment comments feedback message",
+    "title": "title review_title review_headline headline summary subject",
+    "id": "id review_id doc_id",
+    "rating": "rating stars star_rating review_rating review_stars overall overall_rating",
+    "item": "item product product_name product_id asin business business_id hotel hotel_name restaurant",
+    "date": "date review_date created_at created timestamp time",
+    "author": "author author_id user_id reviewer_id user username reviewer reviewer_name",
+}
+NO_COLUMN = "none"
+
+Roles = dict[str, str]
+
+
+def simplify(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def find(role: str, columns: Sequence[str], chosen: Mapping[str, str]) -> str | None:
+    if chosen.get(role) in columns:
+        return chosen[role]
+    simple = {simplify(column): column for column in reversed(columns)}
+    names = map(simplify, [chosen[role]] if role in chosen else USUAL_NAMES[role].split())
+    return next((simple[name] for name in names if name in simple), None)
+
+
+def assign_roles(columns: Sequence[str], chosen: Mapping[str, str], source: str) -> Roles:
+    """`chosen` overrides the usual names; the value "none" leaves a role empty."""
+    if unknown := set(chosen) - set(USUAL_NAMES):
+        raise VoxpopError(f"There is no column role {min(unknown)!r}; choose from {', '.join(USUAL_NAMES)}.")
+    roles: Roles = {}
+    for role in sorted(USUAL_NAMES, key=lambda role: role not in chosen):
+        if column := find(role, [column for column in columns if column not in roles.values()], chosen):
+            roles[role] = column
+        elif role == "text" or chosen.get(role, NO_COLUMN) != NO_COLUMN:
+            missing = f"column {chosen[role]!r}" if role in chosen else "text column"
+            found = ", ".join(repr(column[:40]) for column in columns[:30])
+            raise VoxpopError(f"{source} has no {missing}, so name one of {found} with --{role}-column.")
+    return roles

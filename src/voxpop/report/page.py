@@ -1,0 +1,69 @@
+"""Fill the report's template."""
+
+from collections.abc import Mapping
+
+import polars as pl
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from voxpop.labels import ANALYSED, OTHER, SENTIMENTS
+from voxpop.report.quotes import choose_quotes
+
+_HEADLINES = 3
+_STATUSES = {
+    ANALYSED: "analysed",
+    "empty": "had no text",
+    "no_words": "had no words",
+    "deleted": "were deleted",
+    "repost": "repeated an earlier row",
+}
+_CLASSES = {
+    "NoClass": "Same aspect, same sentiment",
+    "altSame": "Same aspect, sentiment turns",
+    "sameAlt": "New aspect, same sentiment",
+    "altAlt": "New aspect, sentiment turns",
+}
+
+
+def render(
+    documents: pl.DataFrame,
+    opinions: pl.DataFrame,
+    summary: pl.DataFrame,
+    words: pl.DataFrame,
+    cues: pl.DataFrame,
+    roles: Mapping[str, str],
+    facts: Mapping[str, str],
+) -> str:
+    aspects = summary.filter(pl.col("documents") > 0).with_row_index("number", 1)
+    named = aspects.filter(pl.col("aspect") != OTHER)
+
+    def leaders(sentiment: str) -> list[dict[str, object]]:
+        return named.filter(pl.col(sentiment) > 0).sort(-pl.col(sentiment), "number").head(_HEADLINES).to_dicts()
+
+    environment = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["count"] = "{:,}".format
+    environment.filters["points"] = lambda share: f"{round(100 * share):+d}".replace("-", "−")
+    statuses = dict(documents["status"].value_counts().rows())
+    return environment.get_template("report.html").render(
+        sentiments=SENTIMENTS,
+        aspects=aspects.to_dicts(),
+        praised=leaders("positive"),
+        blamed=leaders("negative"),
+        quotes=choose_quotes(documents, opinions, roles).rows_by_key(["aspect", "bar"], named=True),
+        words={(aspect, sentiment): found for aspect, sentiment, found in words.rows()},
+        cues=[
+            (name, meaning, cues.filter(discourse=name)["cue"].to_list())
+            for name, meaning in _CLASSES.items()
+            if len(cues)
+        ],
+        analysed=statuses.get(ANALYSED, 0),
+        rows=len(documents),
+        statuses=[(statuses[status], meaning) for status, meaning in _STATUSES.items() if status in statuses],
+        rated="rating" in roles,
+        facts=facts,
+    )

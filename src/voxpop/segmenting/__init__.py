@@ -1,0 +1,1 @@
+"""Cut texts into clauses that read well as quotes."""

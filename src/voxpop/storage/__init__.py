@@ -1,0 +1,1 @@
+"""Results and models on disk, as plain data with a format version."""

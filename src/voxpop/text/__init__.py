@@ -1,0 +1,1 @@
+"""What every stage knows about English text: its tokens and a few word lists."""

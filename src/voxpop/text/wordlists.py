@@ -1,0 +1,19 @@
+"""The built-in word lists. All are model-written, and none is tied to a domain."""
+
+import tomllib
+from importlib.resources import files
+
+
+def _read(name: str) -> dict[str, str]:
+    """Each word of a list, with the first group that holds it."""
+    groups = tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+    return {word: group for group, words in reversed(groups.items()) for word in words.split()}
+
+
+WORD_CLASS = _read("word_classes.toml")
+_OPINIONS = _read("polarity.toml")
+POLARITY = {word: 1 if group.endswith("positive") else -1 for word, group in _OPINIONS.items()}
+BARE_OPINIONS = frozenset(word for word, group in _OPINIONS.items() if group.startswith("bare_"))
+
+NEGATIONS = frozenset(word for word, group in WORD_CLASS.items() if group.startswith("negat"))
+FUNCTION_WORDS = frozenset(word for word, group in WORD_CLASS.items() if not group.startswith("open_"))

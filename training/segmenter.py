@@ -1,0 +1,93 @@
+"""Train the segmenter's shipped weights: python training/segmenter.py DATA
+
+It learns from the CC-BY training documents of GUM and from the model-written passages in clauses.txt.
+"""
+
+import argparse
+import gzip
+import json
+import random
+import re
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import save_file
+from scipy.sparse import csr_array
+from sklearn.linear_model import LogisticRegression
+
+from voxpop.segmenting.features import SLOTS, describe
+from voxpop.segmenting.segmenter import WEIGHTS
+from voxpop.text.tokens import tokenize
+
+OPEN_LICENCES = {"CC-BY-4.0", "CC-BY-2.5"}
+CONNECTIVES = {"and", "but", "or", "so", "because", "although", "though", "while", "whereas", "yet", "then", "however"}
+REGULARISATION = 0.3  # scikit-learn's C
+THRESHOLD = 0.4  # the probability above which a gap is cut; both were chosen on GUM's dev split
+
+# A text, and the offset at which each of its segments starts.
+Example = tuple[str, list[int]]
+
+
+def gum_examples(data: Path) -> list[Example]:
+    with gzip.open(data / "discourse/gum-edu/train.jsonl.gz", "rt", encoding="utf-8") as lines:
+        documents = [row for row in map(json.loads, lines) if row["text_licence"] in OPEN_LICENCES]
+    examples = []
+    for document in documents:
+        text, sentences = document["text"], {start for start, _ in document["sentences"]}
+        examples.append((text, [at for at, _ in document["edus"] if at in sentences or suits_a_quote(text, at)]))
+    return examples
+
+
+def suits_a_quote(text: str, at: int) -> bool:
+    """GUM also cuts before complements, infinitives and relatives ("I don't think | it was clean"); a quote must not."""
+    if re.search(r"[^\w\s]\s*$", text[max(at - 3, 0) : at]) or text[at] in "([":
+        return True
+    return re.split(r"\W", text[at : at + 20])[0].lower() in CONNECTIVES
+
+
+def written_examples() -> list[Example]:
+    lines = Path(__file__).with_name("clauses.txt").read_text(encoding="utf-8").splitlines()
+    passages = [line.split("|") for line in lines if not line.startswith("#")]
+    return [("".join(parts), [0, *accumulate(map(len, parts[:-1]))]) for parts in passages]
+
+
+def typed_carelessly(example: Example, chance: random.Random) -> Example:
+    """The same segments, with some capitals, full stops and spaces lost."""
+    text, starts = example
+    parts = [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
+    lower = chance.random() < 0.3
+    for index, part in enumerate(parts):
+        if part.endswith(". "):
+            part = part[:-2] + chance.choice([". ", ". ", ".", ".", "...", "! ", "!! ", "... ", " "])
+        parts[index] = part.lower() if lower else part
+    return "".join(parts), [0, *accumulate(map(len, parts[:-1]))]
+
+
+def fit(examples: list[Example], regularisation: float = REGULARISATION, threshold: float = THRESHOLD) -> np.ndarray:
+    tokens = tokenize([text for text, _ in examples])
+    cuts = np.zeros(len(tokens.words), bool)
+    for (_, starts), first, limit in zip(examples, tokens.bounds[:-1], tokens.bounds[1:], strict=True):
+        words = first + np.searchsorted(tokens.starts[first:limit], starts)
+        cuts[words[words < limit]] = True
+    inside = np.delete(np.arange(len(cuts)), tokens.bounds[:-1])
+    slots = describe(tokens).T[inside]
+    rows = np.arange(0, slots.size + 1, slots.shape[1], dtype=np.int32)
+    features = csr_array((np.ones(slots.size), slots.ravel(), rows), shape=(len(slots), SLOTS))
+    model = LogisticRegression(C=regularisation, solver="liblinear", dual=True, max_iter=2000, random_state=0)
+    model.fit(features, cuts[inside])
+    # Every gap has the same number of features, so the intercept can be spread over them.
+    offset = (model.intercept_[0] - np.log(threshold / (1 - threshold))) / slots.shape[1]
+    return (model.coef_[0] + offset).astype(np.float16)
+
+
+def with_careless_copies(examples: list[Example]) -> list[Example]:
+    chance = random.Random(0)
+    return examples + [typed_carelessly(example, chance) for example in examples]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds discourse/gum-edu")
+    examples = gum_examples(parser.parse_args().data) + written_examples()
+    save_file({"weights": fit(with_careless_copies(examples))}, WEIGHTS)
