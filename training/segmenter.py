@@ -40,7 +40,7 @@ def gum_examples(data: Path) -> list[Example]:
 
 
 def suits_a_quote(text: str, at: int) -> bool:
-    """GUM also cuts before complements, infinitives and relatives ("I don't think | it was clean"); a quote must not."""
+    """GUM also cuts before complements ("I don't think | it was clean"), infinitives and relatives. We must not."""
     if re.search(r"[^\w\s]\s*$", text[max(at - 3, 0) : at]) or text[at] in "([":
         return True
     return re.split(r"\W", text[at : at + 20])[0].lower() in CONNECTIVES

@@ -25,7 +25,7 @@ from voxpop.work import Progress, Workers
 MODELS = ("discourse", "sentasp")
 MOST_ASPECTS = 80
 FITTING_CHARACTERS = 25_000_000  # a larger corpus is fitted on a random sample of this size
-_PARTITION_CHARACTERS = 500_000
+_PARTITION_CHARACTERS = 1_500_000
 _OPINION_COLUMNS = ("doc_id", "start", "end", "text", "aspect", "sentiment", *(f"p_{name}" for name in SENTIMENTS))
 
 

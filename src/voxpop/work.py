@@ -18,7 +18,7 @@ class Workers:
 
     def __init__(self, count: int | None = None, progress: Progress | None = None) -> None:
         self.count = count or min(os.cpu_count() or 1, 8)
-        self.report: Progress = progress or (lambda stage, done, total: None)
+        self._progress = progress
         self._pool = ThreadPoolExecutor(self.count)
 
     def __enter__(self) -> Self:
@@ -31,10 +31,12 @@ class Workers:
         alone = self.count == 1 or len(jobs) == 1
         running: Iterable[Outcome] = map(function, jobs) if alone else self._pool.map(function, jobs)
         outcomes: list[Outcome] = []
-        if stage:
-            self.report(stage, 0, len(jobs))
+        self.report(stage, 0, len(jobs))
         for outcome in running:
             outcomes.append(outcome)
-            if stage:
-                self.report(stage, len(outcomes), len(jobs))
+            self.report(stage, len(outcomes), len(jobs))
         return outcomes
+
+    def report(self, stage: str | None, done: int, total: int) -> None:
+        if stage and self._progress:
+            self._progress(stage, done, total)

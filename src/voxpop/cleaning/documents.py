@@ -53,7 +53,7 @@ def with_own_columns(documents: pl.DataFrame, rows: Rows) -> pl.DataFrame:
 
 
 def _joined_text() -> pl.Expr:
-    """The title, a blank line and the body. A title that the body repeats, or that only spells the rating, is left out."""
+    """The title, a blank line and the body. A title is left out if the body repeats it or it spells the rating."""
     title, body = pl.col("title"), pl.col("text")
 
     def words(text: pl.Expr) -> pl.Expr:

@@ -12,6 +12,7 @@ _BLOCKS = "br|p|div|li|ul|ol|tr|td|th|table|tbody|h[1-6]|blockquote|hr|pre|html|
 _INLINE = "a|b|i|u|s|em|strong|span|font|img|sup|sub|small|big|code|mark|input|video|wbr"
 _LITERAL = r"""(?:\d+|'[^'\n]{0,200}'|"[^"\n]{0,200}"|this|true|false|null)"""
 _CALL = r"(?<![a-z])[a-z]{2,30}(?:[A-Z][a-z]{1,30}){1,6}"
+_LINK_LABEL = "(?:(?:Read|Show|See) (?:[Mm]ore|[Ll]ess)|More(?: photos)?)"
 
 _REMOVALS = [
     (r"(?is)<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->", ""),
@@ -19,13 +20,11 @@ _REMOVALS = [
     (rf"(?i)</?(?:{_BLOCKS}){_ATTRIBUTES}>", "\n"),
     # A link's JavaScript, such as openPanel(12, 'full');
     (rf"(?:javascript:)?{_CALL}\({_LITERAL}(?:, ?{_LITERAL})*\);", ""),
-    # An entity whose ampersand was lost
-    (r"[?\ufffd]#x[0-9a-fA-F]{2,5};", ""),
+    # An entity or a tag whose first character was lost to mojibake
+    (r"[?\ufffd]?(?<!&)#x[0-9a-fA-F]{2,5};", ""),
+    (r"[?\ufffd]?(?<!<)(?:br ?/|/p)>", "\n"),
     # The label of a link that followed the text
-    (
-        r"(?:(?<=\s\s)|(?<=[\n…])|(?<=\.\.\.)|(?<=\.\.\. )|(?<=… ))(?:(?:Read|Show|See) (?:[Mm]ore|[Ll]ess)|More(?: photos)?)\s*\Z",
-        "",
-    ),
+    (r"(?:(?<=\s\s|… )|(?<=[\n…])|(?<=\.\.\.)|(?<=\.\.\. ))" + _LINK_LABEL + r"\s*\Z", ""),
 ]
 _PATTERNS = [(re.compile(pattern), replacement) for pattern, replacement in _REMOVALS]
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,10}\d{0,2});")
@@ -39,10 +38,10 @@ def readable(texts: pl.Series) -> pl.Series:
 
 
 def _clean(typed: str) -> str:
-    text = typed
+    text = repair(typed)
     for pattern, replacement in _PATTERNS:
         text = pattern.sub(replacement, text)
-    text = repair(_ENTITY.sub(_decode_entity, text))
+    text = _ENTITY.sub(_decode_entity, text)
     return typed if text == typed else re.sub(r"\n\s*\n", "\n\n", text).strip()
 
 

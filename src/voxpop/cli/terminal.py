@@ -40,7 +40,7 @@ def progress_bars() -> Iterator[Progress]:
 
 def show_summary(result: Result, report: Path) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
-    table = Table("Aspect", box=box.SIMPLE_HEAD)
+    table = Table("Aspect", box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False, show_edge=False)
     for heading in ("Reviews", "Negative", "Neutral", "Positive", "Net (95%)"):
         table.add_column(heading, justify="right", no_wrap=True)
     for row in result.summary.filter(result.summary["documents"] > 0).iter_rows(named=True):

@@ -11,7 +11,7 @@ from voxpop.labels import SENTIMENTS
 CLASSES = ("NoClass", "altSame", "sameAlt", "altAlt")
 _KEEPS_SENTIMENT = np.array([True, False, True, False])
 _KEEPS_ASPECT = np.array([True, True, False, False])
-_PASSES = 3  # each one refines the document's mix of aspects
+_PASSES = 2  # the first finds the document's mix of aspects for the second
 
 
 class Experts(NamedTuple):
@@ -41,10 +41,10 @@ def _transitions(size: int, keep: float, keeps: np.ndarray) -> Doubles:
 
 
 def solve(evidence: Floats, documents: Ints, experts: Experts, document_prior: float) -> tuple[Floats, Floats]:
-    """The posteriors [segment, aspect, sentiment] and [segment, class], from `evidence[segment, class, aspect, sentiment]`.
+    """From `evidence` [segment, class, aspect, sentiment], the posteriors of the pairs and of the classes.
 
-    Document `d` has the segments `documents[d]:documents[d + 1]`. The chain is exact given the document's mix of aspects,
-    which is each aspect's expected count in the other segments, plus `document_prior`.
+    Document `d` has the segments `documents[d]:documents[d + 1]`. The chain is exact given the document's mix of
+    aspects, which is each aspect's expected count in the other segments, plus `document_prior`.
     """
     stay, change = experts.aspects[:, 0, 0].copy(), experts.aspects[:, 0, -1].copy()
     # Aspects go last, because there are more of them to vectorise over.

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from voxpop.labels import ANALYSED, OTHER, SENTIMENTS
 from voxpop.report.quotes import choose_quotes
 
-_HEADLINES = 3
+_HEADLINES, _SHRINKAGE = 3, 10
 _STATUSES = {
     ANALYSED: "analysed",
     "empty": "had no text",
@@ -37,7 +37,9 @@ def render(
     named = aspects.filter(pl.col("aspect") != OTHER)
 
     def leaders(sentiment: str) -> list[dict[str, object]]:
-        return named.filter(pl.col(sentiment) > 0).sort(-pl.col(sentiment), "number").head(_HEADLINES).to_dicts()
+        # By share, since the largest aspect would lead both counts; shrunk, so that 1 of 1 does not lead either.
+        share = pl.col(sentiment) / (pl.col("documents") + _SHRINKAGE)
+        return named.filter(share > 0).sort(-share, "number").head(_HEADLINES).to_dicts()
 
     environment = Environment(
         loader=PackageLoader(__package__, "."),

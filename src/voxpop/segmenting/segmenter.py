@@ -18,12 +18,12 @@ LONGEST = 60  # words; text with no punctuation is cut at its likeliest gaps to 
 
 _HARD_BREAK = re.compile(r"[\n\r\u2028\u2029。！？]|\s{4}")
 # What opens the next segment: all after the last space, or brackets and currency signs that touch the word.
-_OPENING = re.compile(r"(?<=\s)\S*\Z|[(\[“$£€¿¡]*\Z")
+_OPENING = re.compile(r"(?<=\s)\S{0,9}\Z|[(\[“$£€¿¡]{0,9}\Z")
 
 
 @dataclass(frozen=True)
 class Segments:
-    """The segments of several texts, in order. Only white space lies between them."""
+    """The segments of several texts, in order. Only white space and lines with no word lie between them."""
 
     tokens: Tokens
     texts: Ints  # which text each segment belongs to
@@ -51,10 +51,12 @@ def split(texts: Sequence[str], weights: Floats | None = None) -> Segments:
     length, closing, opening = np.array([_share_out(strings[gap]) for gap in gap_ids], np.int32).reshape(-1, 3)[gaps].T
     word_starts = tokens.starts[first_words]
     is_first = first_words == tokens.bounds[owners]
-    leading = np.array([len(text) - len(text.lstrip()) for text in texts], np.int32)
-    trimmed = np.array([len(text.rstrip()) for text in texts], np.int32)
-    starts = np.where(is_first, leading[owners], word_starts - opening)
-    ends = np.where(np.roll(is_first, -1), trimmed[owners], np.roll(word_starts - length + closing, -1))
+    is_last = np.roll(is_first, -1)
+    starts, ends = word_starts - opening, np.roll(word_starts - length + closing, -1)
+    # A text's first and last segments take the rest of their lines.
+    last_words = tokens.starts[tokens.bounds[owners[is_last] + 1] - 1].tolist()
+    edges = zip([texts[owner] for owner in owners[is_first]], word_starts[is_first].tolist(), last_words, strict=True)
+    starts[is_first], ends[is_last] = np.array([_outer_edges(*edge) for edge in edges], np.int32).reshape(-1, 2).T
     return Segments(tokens, owners, starts, ends, np.append(first_words, np.int32(len(tokens.words))))
 
 
@@ -65,10 +67,16 @@ def _shipped_weights() -> Floats:
 
 def _share_out(gap: str) -> tuple[int, int, int]:
     """A gap's length, and how much of it goes to the segment before and to the one after."""
-    before, newline, after = gap.rpartition("\n")
-    # A bullet belongs to its own line.
-    opening = len(after.lstrip()) if newline else len(gap) - next(_OPENING.finditer(gap)).start()
-    return len(gap), len((before if newline else gap[: len(gap) - opening]).rstrip()), opening
+    first_line, *others = gap.split("\n")
+    if others:  # a bullet belongs to its own line
+        return len(gap), len(first_line.rstrip()), len(others[-1].lstrip())
+    opening = len(next(_OPENING.finditer(gap))[0])
+    return len(gap), len(gap[: len(gap) - opening].rstrip()), opening
+
+
+def _outer_edges(text: str, first_word: int, last_word: int) -> tuple[int, int]:
+    before, after = text[:first_word].rpartition("\n")[2], text[last_word:].partition("\n")[0]
+    return first_word - len(before.lstrip()), last_word + len(after.rstrip())
 
 
 @kernel

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +33,8 @@ class Tokens:
 def tokenize(texts: Sequence[str]) -> Tokens:
     joined = "".join(texts)
     characters = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
-    present = np.bincount(characters)
+    present = np.zeros(int(characters.max(initial=0)) + 1, bool)
+    present[characters] = True
     kinds = np.zeros(len(present), np.uint8)
     for code in np.flatnonzero(present).tolist():
         kinds[code] = _kind(chr(code))
@@ -41,8 +43,9 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     return Tokens([joined[start:end] for start, end in spans.tolist()], words, gaps, starts, bounds)
 
 
+@lru_cache(maxsize=1 << 17)
 def normalize(word: str) -> str:
-    """The form under which a word is counted: "Don’t" is "don't", and "SOOOO" is "soo"."""
+    """The form under which a word is counted: lower case, with plain apostrophes, and "SOOOO" as "soo"."""
     return _STRETCHED.sub(r"\1\1", word.lower().translate(_PLAIN_APOSTROPHES))
 
 

@@ -11,14 +11,13 @@ from voxpop.compiled import Doubles, Floats, Ints
 from voxpop.labels import OTHER, SENTIMENTS
 from voxpop.models import chain
 from voxpop.models.lazaridou.corpus import Corpus
-from voxpop.models.lazaridou.naming import most_telling
+from voxpop.models.lazaridou.naming import most_telling, reads_alone
 from voxpop.models.lazaridou.settings import Settings
 from voxpop.models.lazaridou.stream import Stream
 from voxpop.models.lazaridou.vocabulary import LONGEST_CUE, Vocabulary
-from voxpop.text.wordlists import FUNCTION_WORDS
 
-_SURE_ENOUGH = 0.4  # a segment with no aspect this likely goes to `other`
-_KEYWORDS, _KEYWORD_SHARE = 20, 0.8  # an aspect's commonest words are its keywords, if it holds this share of them
+_SURE_ENOUGH = 0.3  # a segment with no aspect this likely goes to `other`
+_KEYWORDS, _KEYWORD_SHARE = 40, 0.6  # an aspect's commonest words are its keywords, if it holds this share of them
 _TOP_WORDS, _TOP_CUES = 12, 20
 
 
@@ -79,7 +78,7 @@ class DiscourseModel:
         return found.hstack(labels[rows]).sort("segment", maintain_order=True)
 
     def _evidence(self, corpus: Corpus) -> tuple[Floats, Floats]:
-        """The bags' likelihoods [segment, cue length, aspect, sentiment], and the cues' [segment, cue length, class]."""
+        """By segment and cue length: the bag's likelihood [aspect, sentiment], and the cue's [class]."""
         log_words = self.parameters.log_words
         terms, aspects, sentiments = log_words.shape
         whole = corpus.matrix(terms) @ log_words.reshape(terms, aspects * sentiments)
@@ -97,12 +96,12 @@ class DiscourseModel:
         return chain.Experts.indifferent(len(self.aspects), classes=1)
 
     def _further_aspects(self, stream: Stream, first: Ints) -> tuple[Ints, Ints]:
-        """Segments that join another aspect's keyword with "and" ("great staff and breakfast"), and that aspect."""
+        """Where "and" joins a keyword of a segment's aspect to one of another: the segments, and those aspects."""
         owners, conjunction = stream.look_up(self._keywords), stream.among({"and"})
-        joined = stream.follows(conjunction & ~stream.opens_segment) | stream.precedes(conjunction)
-        main = first[stream.segment_of]
-        at = np.flatnonzero(joined & (owners >= 0) & (main >= 0) & (owners != main))
-        segments, aspects = np.unique([stream.segment_of[at], owners[at]], axis=1)
+        at = np.flatnonzero(conjunction & stream.follows(owners >= 0) & stream.precedes(owners >= 0))
+        left, right, main = owners[at - 1], owners[at + 1], first[stream.segment_of[at]]
+        joins = (left == main) != (right == main)
+        segments, aspects = np.unique([stream.segment_of[at[joins]], (left + right - main)[joins]], axis=1)
         return segments, aspects
 
     @cached_property
@@ -123,7 +122,7 @@ class DiscourseModel:
     def top_words(self) -> pl.DataFrame:
         """For each `aspect` and `sentiment`, the `words` that mark it out."""
         terms = self.vocabulary.terms
-        counts = self.parameters.word_counts * np.array([term not in FUNCTION_WORDS for term in terms])[:, None, None]
+        counts = self.parameters.word_counts * np.array([reads_alone(term) for term in terms])[:, None, None]
         everywhere = counts.sum(axis=(1, 2))
         rows = []
         for k, aspect in enumerate(self.aspects):
@@ -136,7 +135,7 @@ class DiscourseModel:
         return pl.DataFrame(rows, schema, orient="row")
 
     def cue_table(self) -> pl.DataFrame:
-        """For each `discourse` class, each `cue` that marks it out, with the `share` of the cue's uses that it takes."""
+        """Each `cue` that marks out a `discourse` class, with the `share` of the cue's uses that the class takes."""
         counts = self.parameters.cue_counts * self._cue_names.is_not_null().to_numpy()[:, None]
         uses = counts.sum(1)
         rows = [

@@ -5,10 +5,10 @@ import numpy as np
 from voxpop.compiled import Doubles, Flags, Floats
 from voxpop.labels import OTHER
 from voxpop.models.lazaridou.stream import Stream
-from voxpop.models.lazaridou.vocabulary import Vocabulary
+from voxpop.models.lazaridou.vocabulary import NEGATED, Vocabulary
 from voxpop.text.wordlists import FUNCTION_WORDS, POLARITY, WORD_CLASS
 
-_SECOND_NAME = 0.5  # a word this close to the best one joins the name
+_SECOND_NAME = 0.6  # a word this close to the best one joins the name
 _COMPOUND = 0.5  # "desk" is named "front desk" if it follows "front" this often
 
 
@@ -54,6 +54,12 @@ def _noun_share(stream: Stream, terms: np.ndarray, content: Flags, size: int) ->
     share = (np.bincount(terms[content], noun_like, size) + 0.01) / (np.bincount(terms[content], minlength=size) + 1)
     capped: Doubles = np.minimum(share, 0.2)
     return capped
+
+
+def reads_alone(term: str) -> bool:
+    """Whether a term makes sense in a list of words: "not clean" and "not work" do, but not "the" or "not hotel"."""
+    word = term.removeprefix(NEGATED)
+    return word not in FUNCTION_WORDS and (word == term or word in POLARITY or word in WORD_CLASS)
 
 
 def most_telling(own: Floats, rest: Floats, limit: int) -> list[int]:

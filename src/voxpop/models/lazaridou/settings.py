@@ -25,7 +25,6 @@ class Settings:
     # Aspects
     document_prior: float = 10  # alpha
     smoothing: float = 0.3  # the flat word prior of the aspect-only run
-    draft_aspects: int = 32  # the aspect-only run starts with this many and merges them
     word_prior: Strength = Strength(100, 0.3)  # lambda's total ("coef"), beside an aspect's words
 
     # Sentiment
@@ -44,14 +43,14 @@ class Settings:
 
     # Discourse
     keep_aspect: float = 0.55  # the transition experts' mass on staying, under a class that keeps
-    keep_sentiment: float = 0.65
+    keep_sentiment: float = 0.6
     class_shares: tuple[float, ...] = (0.4, 0.1, 0.4, 0.1)
     class_prior: Strength = Strength(10, 10)  # delta's total, beside the segments
     concentration: float = 100  # eta
 
     # Sampling
     most_sweeps: int = 300
-    tolerance: float | None = 0.01  # nats a word; None never stops early
+    tolerance: float | None = 0.001  # nats a word; None never stops early
 
     @classmethod
     def from_data(cls, values: dict[str, Any]) -> Self:
@@ -72,7 +71,6 @@ PRESETS = {
         negation_reach=0,
         document_prior=1e-3,
         smoothing=0.01,
-        draft_aspects=0,
         word_prior=Strength(1e4),
         star_groups=(0, 0, 1, 2, 2, 3),
         star_shares=((0.5, 0.25, 0.25), (0.25, 0.5, 0.25), (0.25, 0.25, 0.5), (1 / 3, 1 / 3, 1 / 3)),

@@ -7,6 +7,8 @@ Segments go in small batches, which leave the corpus-wide counts together and re
 chain of dependent steps into short loops that the CPU can overlap. Batches of one segment are exact Gibbs sampling.
 """
 
+from typing import Any
+
 import numpy as np
 
 from voxpop.compiled import Floats, bare_kernel, inlined
@@ -17,6 +19,8 @@ from voxpop.models.lazaridou.layout import LENGTHS, Assignments, Counts, Fixed, 
 from voxpop.models.lazaridou.vocabulary import LONGEST_CUE
 
 _KINDS = len(CLASSES)
+
+Index = Any  # an integer of whichever width and sign numba infers
 
 
 @bare_kernel
@@ -49,14 +53,14 @@ def tally_all(corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments) 
 
 
 @inlined
-def _take_out(corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments, start: int, stop: int) -> None:
+def _take_out(corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments, start: Index, stop: Index) -> None:
     for at in range(corpus.bags[start, 0], corpus.bags[stop, 0]):
         add_to(counts.words, 0, state.cells[at], -1)
     _tally_segments(corpus, fixed, counts, state, start, stop, -1)
 
 
 @inlined
-def _put_in(corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments, start: int, stop: int) -> None:
+def _put_in(corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments, start: Index, stop: Index) -> None:
     for at in range(corpus.bags[start, 0], corpus.bags[stop, 0]):
         segment = fixed.segment_of[at]
         in_bag = state.cue_lengths[segment] < fixed.taken_by[at]
@@ -67,7 +71,7 @@ def _put_in(corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments, st
 
 @inlined
 def _tally_segments(
-    corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments, start: int, stop: int, step: int
+    corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments, start: Index, stop: Index, step: int
 ) -> None:
     for segment in range(start, stop):
         pair, kind, length = state.pairs[segment], state.classes[segment], state.cue_lengths[segment]
@@ -91,20 +95,20 @@ def _weigh_sentiments(fixed: Fixed, counts: Counts, out: Scratch) -> None:
 
 
 @inlined
-def _bag_row(corpus: Corpus, start: int, segment: int, at: int) -> int:
+def _bag_row(corpus: Corpus, start: Index, segment: Index, at: Index) -> Index:
     """The row of `Scratch.likelihoods` for a segment's words from `at` on. Row 0 is the empty bag."""
     return (np.int64(at) - corpus.bags[start, 0] + 1) * (at < corpus.bags[segment + 1, 0])
 
 
 @inlined
-def _weigh_words(corpus: Corpus, fixed: Fixed, counts: Counts, start: int, stop: int, out: Scratch) -> None:
+def _weigh_words(corpus: Corpus, fixed: Fixed, counts: Counts, start: Index, stop: Index, out: Scratch) -> None:
     """The ratio of rising factorials for every bag that a cue can leave. Each is one word more than the next."""
     first, one = corpus.bags[start, 0], filled(counts.words, 1)
     words = np.int64(corpus.bags[stop, 0]) - first
     store(out.likelihoods, 0, one)
     longest = np.uint32(0)
-    for at in range(first, corpus.bags[stop, 0]):
-        longest = max(longest, fixed.later[at])
+    for word in range(first, corpus.bags[stop, 0]):
+        longest = max(longest, fixed.later[word])
     for later in range(longest + 1):
         store(out.word_shares, later, one / (load(counts.pair_words, 0) + load(fixed.word_prior_total, 0) + later))
 
@@ -121,7 +125,7 @@ def _weigh_words(corpus: Corpus, fixed: Fixed, counts: Counts, start: int, stop:
 
 
 @inlined
-def _weigh_cues(corpus: Corpus, fixed: Fixed, counts: Counts, start: int, stop: int, out: Scratch) -> None:
+def _weigh_cues(corpus: Corpus, fixed: Fixed, counts: Counts, start: Index, stop: Index, out: Scratch) -> None:
     sizes = load(counts.classes, 0)
     share = (sizes + load(fixed.class_prior, 0)) / (sizes + fixed.concentration)
     for segment in range(start, stop):
@@ -138,14 +142,15 @@ def _draw_pairs(
     fixed: Fixed,
     counts: Counts,
     state: Assignments,
-    start: int,
-    stop: int,
+    start: Index,
+    stop: Index,
     document: Row,
     dice: Floats,
     scratch: Scratch,
 ) -> Row:
     """Draw each pair with its class and cue summed out. `document` counts the segments with each pair's aspect."""
-    pair, coming = np.int64(state.pairs[np.int64(start) - 1]), np.int64(corpus.bags[stop, 0])
+    pair: Index = np.int64(state.pairs[np.int64(start) - 1])
+    coming = np.int64(corpus.bags[stop, 0])
     for segment in range(start, stop):
         doc = fixed.document_of[segment]
         if segment == corpus.documents[doc]:
@@ -174,7 +179,8 @@ def _draw_pairs(
             weight = weight * (context * (document + fixed.document_prior))
 
         for _ in range(4):  # waiting for the draw leaves time to fetch the next batch's rows
-            prefetch(counts.words, corpus.terms[np.uint32(min(coming, len(corpus.terms) - 1))] + 1)
+            if coming < len(corpus.terms):
+                prefetch(counts.words, corpus.terms[np.uint32(coming)] + 1)
             coming += 1
         pair = min(draw(weight, dice[np.uint32(segment - start)]), fixed.pairs - 1)
         state.pairs[segment] = pair
@@ -183,7 +189,7 @@ def _draw_pairs(
 
 
 @inlined
-def _transition(fixed: Fixed, previous: int, classes: Row) -> Row:
+def _transition(fixed: Fixed, previous: Index, classes: Row) -> Row:
     """The experts' weight on each pair after `previous`, with the classes mixed as given."""
     first = previous * _KINDS
     kept = load(fixed.arriving, first) * lane(classes, 0) + load(fixed.arriving, first + 1) * lane(classes, 1)
@@ -193,7 +199,7 @@ def _transition(fixed: Fixed, previous: int, classes: Row) -> Row:
 
 @inlined
 def _draw_cues(
-    corpus: Corpus, fixed: Fixed, state: Assignments, start: int, stop: int, dice: Floats, scratch: Scratch
+    corpus: Corpus, fixed: Fixed, state: Assignments, start: Index, stop: Index, dice: Floats, scratch: Scratch
 ) -> None:
     """Finish each joint draw: the class and the cue, given the pair."""
     for segment in range(start, stop):

@@ -30,6 +30,7 @@ class Vocabulary:
     def fit(cls, stream: Stream, settings: Settings) -> Self:
         rarest = 1 if settings.all_words else min(3, 1 + len(stream.words) // 20_000)
         groups = [[form] for form in stream.forms] if settings.all_words else _content_words(stream, rarest)
+        groups = groups or [[""]]  # a corpus of function words alone still needs one row in each table
         terms = [group[0] for group in groups]
         index = {form: term for term, group in enumerate(groups) for form in group}
 
