@@ -13,12 +13,18 @@ import tomotopy
 from common import hotel_reviews, parser
 
 from voxpop.models.lazaridou.fitting import start_sampler
+from voxpop.models.lazaridou.sampler import Sampler
 from voxpop.models.lazaridou.settings import PRESETS
 from voxpop.models.lazaridou.stream import Stream
 from voxpop.segmenting.segmenter import split
 from voxpop.work import Workers
 
 BURN_IN, SWEEPS, ROUNDS = 50, 20, 5
+
+
+def sweep_on(sampler: Sampler, workers: Workers) -> None:
+    for _ in range(SWEEPS):
+        sampler.sweep(workers)
 
 
 def seconds_a_sweep(run: Callable[[], object]) -> float:
@@ -46,7 +52,7 @@ if __name__ == "__main__":
 
         for count in (1, 2):
             with Workers(count) as workers:
-                runs = partial(sampler.run, SWEEPS, None, workers, ""), partial(lda.train, SWEEPS, workers=count)
+                runs = partial(sweep_on, sampler, workers), partial(lda.train, SWEEPS, workers=count)
                 rounds = [[seconds_a_sweep(run) for run in runs] for _ in range(ROUNDS)]
             ours, theirs = (median(times) for times in zip(*rounds, strict=True))
             print(

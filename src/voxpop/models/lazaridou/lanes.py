@@ -193,7 +193,8 @@ def _define_operator(symbol: Callable[..., Any], instruction: str) -> None:
     @_operation
     def apply(_: Any, left: Any, right: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return getattr(builder, instruction)(arguments[0], _spread(context, builder, arguments[1], right, left))
+            operand = _spread(context, builder, arguments[1], right, left)
+            return getattr(builder, instruction)(arguments[0], operand, flags=["contract"])  # allows fused multiply-add
 
         return left(left, right), emit
 

@@ -116,9 +116,11 @@ def lay_out(corpus: Corpus, priors: Priors, batch: int) -> Fixed:
     )
 
 
-def zero_counts(priors: Priors) -> Floats:
-    """All counts lie in one array, so that copying or merging them is one operation."""
-    return lanes.aligned_zeros(sum(rows * width for rows, width in _count_shapes(priors)))
+def zero_counts(priors: Priors, copies: int) -> Floats:
+    """[copy, cell]: all the tables of counts in one row, so that merging copies is one loop."""
+    cells = sum(rows * width for rows, width in _count_shapes(priors))
+    cells += -cells % pair_width(priors)  # keeps each copy aligned
+    return lanes.aligned_zeros(copies * cells).reshape(copies, cells)
 
 
 def view_counts(flat: Floats, priors: Priors) -> Counts:

@@ -9,9 +9,9 @@ from scipy.special import gammaln
 from voxpop.compiled import Doubles, Floats, Ints
 from voxpop.models.chain import CLASSES
 from voxpop.models.lazaridou.corpus import Corpus
-from voxpop.models.lazaridou.layout import Assignments, Scratch, lay_out, make_scratch, view_counts, zero_counts
+from voxpop.models.lazaridou.layout import Assignments, Counts, Scratch, lay_out, make_scratch, view_counts, zero_counts
 from voxpop.models.lazaridou.priors import Priors
-from voxpop.models.lazaridou.sweep import sweep, tally_all
+from voxpop.models.lazaridou.sweep import merge, sweep, tally_all
 from voxpop.models.lazaridou.vocabulary import NO_CUE
 from voxpop.work import Workers
 
@@ -31,7 +31,7 @@ class _Shard(NamedTuple):
     first: int
     end: int
     seed: np.random.Generator
-    counts: Floats
+    counts: Counts
     scratch: Scratch
 
 
@@ -52,27 +52,26 @@ class Sampler:
         self.state = Assignments(
             pairs.astype(np.uint32), classes.astype(np.uint32), longest.astype(np.uint32), np.zeros_like(corpus.terms)
         )
-        self._counts = zero_counts(priors)
+        self._counts, self._word_prior = zero_counts(priors, 2)
         tally_all(corpus, self._fixed, view_counts(self._counts, self.priors), self.state)
 
-        self._word_prior = zero_counts(priors)
         view_counts(self._word_prior, self.priors).words["lanes"][1:, : self._fixed.pairs] = priors.words.reshape(
             len(priors.words), -1
         )
         shards = min(1 << max(segments // SHARD_SEGMENTS, 1).bit_length() - 1, _MOST_SHARDS)
         documents = np.searchsorted(corpus.documents, np.arange(shards + 1) * segments // shards)
         bounds = corpus.documents[documents].tolist()
+        self._copies = zero_counts(priors, shards)
+        self._copies[:] = self._counts + self._word_prior
         self._shards = [
-            _Shard(first, end, own_seed, zero_counts(priors), make_scratch(corpus, self._fixed))
-            for (first, end), own_seed in zip(pairwise(bounds), seed.spawn(shards), strict=True)
+            _Shard(first, end, own_seed, view_counts(copy, priors), make_scratch(corpus, self._fixed))
+            for (first, end), own_seed, copy in zip(pairwise(bounds), seed.spawn(shards), self._copies, strict=True)
         ]
+        self._merge_parts = list(pairwise(len(self._counts) * part // shards for part in range(shards + 1)))
 
     def sweep(self, workers: Workers) -> None:
-        # The kernel reads each word's count and prior as one number; rounding removes what float32 lost in the sum.
-        start = self._counts + self._word_prior
-        for change in workers.map(lambda shard: self._sweep_shard(shard, start), self._shards):
-            self._counts += change
-        np.rint(self._counts, out=self._counts)
+        workers.map(self._sweep_shard, self._shards)
+        workers.map(lambda part: merge(self._counts, self._word_prior, self._copies, *part), self._merge_parts)
 
     def run(self, most_sweeps: int, tolerance: float | None, workers: Workers, stage: str) -> Tallies:
         """Sweep until the fit gains less than `tolerance` nats a word between checks. Returns the last sweeps' mean."""
@@ -104,14 +103,10 @@ class Sampler:
         fit -= np.sum(gammaln(counts.sum(0) + prior.sum(0)) - gammaln(prior.sum(0)))
         return float(fit / max(counts.sum(), 1))
 
-    def _sweep_shard(self, shard: _Shard, start: Floats) -> Floats:
-        """The change that the shard makes to the counts."""
+    def _sweep_shard(self, shard: _Shard) -> None:
         first, end, seed, counts, scratch = shard
-        counts[:] = start
-        dice = seed.random((2, end - first), np.float32)
-        sweep(self.corpus, self._fixed, view_counts(counts, self.priors), self.state, first, end, dice, scratch)
-        counts -= start
-        return counts
+        dice = seed.bit_generator.random_raw(end - first).view(np.uint32)
+        sweep(self.corpus, self._fixed, counts, self.state, first, end, dice, scratch)
 
     def _tallies(self, flat: Floats) -> Tallies:
         counts = view_counts(flat, self.priors)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from voxpop.compiled import Floats, bare_kernel, inlined
+from voxpop.compiled import Floats, Indices, bare_kernel, inlined
 from voxpop.models.chain import CLASSES
 from voxpop.models.lazaridou.corpus import Corpus
 from voxpop.models.lazaridou.lanes import Row, add_to, cell, draw, filled, lane, load, prefetch, store, total
@@ -19,6 +19,7 @@ from voxpop.models.lazaridou.layout import LENGTHS, Assignments, Counts, Fixed, 
 from voxpop.models.lazaridou.vocabulary import LONGEST_CUE
 
 _KINDS = len(CLASSES)
+_MERGE_BLOCK = 512  # cells; every copy of a block stays in the nearest cache
 
 Index = Any  # an integer of whichever width and sign numba infers
 
@@ -31,10 +32,10 @@ def sweep(
     state: Assignments,
     first: int,
     end: int,
-    dice: Floats,
+    dice: Indices,
     scratch: Scratch,
 ) -> None:
-    """Draw the pair, class and cue of the segments `first:end`, which are whole documents. `dice` is [2, segment]."""
+    """Draw the pair, class and cue of the segments `first:end`, which are whole documents. `dice` has two each."""
     document = filled(counts.words, 0)
     for batch in range(first, end, fixed.batch):
         start, stop = np.uint32(batch), np.uint32(min(batch + fixed.batch, end))
@@ -42,14 +43,36 @@ def sweep(
         _weigh_sentiments(fixed, counts, scratch)
         _weigh_words(corpus, fixed, counts, start, stop, scratch)
         _weigh_cues(corpus, fixed, counts, start, stop, scratch)
-        document = _draw_pairs(corpus, fixed, counts, state, start, stop, document, dice[0, batch - first :], scratch)
-        _draw_cues(corpus, fixed, state, start, stop, dice[1, batch - first :], scratch)
+        document = _draw_pairs(corpus, fixed, counts, state, start, stop, document, dice[batch - first :], scratch)
+        _draw_cues(corpus, fixed, state, start, stop, dice[end - 2 * first + batch :], scratch)
         _put_in(corpus, fixed, counts, state, start, stop)
 
 
 @bare_kernel
 def tally_all(corpus: Corpus, fixed: Fixed, counts: Counts, state: Assignments) -> None:
     _put_in(corpus, fixed, counts, state, np.uint32(0), np.uint32(len(state.pairs)))
+
+
+@bare_kernel
+def merge(counts: Floats, prior: Floats, copies: Floats, first: int, end: int) -> None:
+    """For the cells `first:end`, add each copy's change to `counts`, then set every copy to `counts + prior` again."""
+    for block in range(first, end, _MERGE_BLOCK):
+        start, stop = np.uint32(block), np.uint32(min(block + _MERGE_BLOCK, end))
+        for shard in range(len(copies)):
+            for at in range(start, stop):
+                # Rounding removes what float32 lost in adding the prior.
+                copies[shard, at] = np.rint(copies[shard, at] - (counts[at] + prior[at]))
+        for shard in range(len(copies)):
+            for at in range(start, stop):
+                counts[at] += copies[shard, at]
+        for shard in range(len(copies)):
+            for at in range(start, stop):
+                copies[shard, at] = counts[at] + prior[at]
+
+
+@inlined
+def _uniform(bits: Index) -> np.float32:
+    return np.float32(np.int32(bits >> 8)) * np.float32(2**-24)
 
 
 @inlined
@@ -145,7 +168,7 @@ def _draw_pairs(
     start: Index,
     stop: Index,
     document: Row,
-    dice: Floats,
+    dice: Indices,
     scratch: Scratch,
 ) -> Row:
     """Draw each pair with its class and cue summed out. `document` counts the segments with each pair's aspect."""
@@ -182,7 +205,7 @@ def _draw_pairs(
             if coming < len(corpus.terms):
                 prefetch(counts.words, corpus.terms[np.uint32(coming)] + 1)
             coming += 1
-        pair = min(draw(weight, dice[np.uint32(segment - start)]), fixed.pairs - 1)
+        pair = min(draw(weight, _uniform(dice[np.uint32(segment - start)])), fixed.pairs - 1)
         state.pairs[segment] = pair
         document = document + load(fixed.same_aspect, pair)
     return document
@@ -199,7 +222,7 @@ def _transition(fixed: Fixed, previous: Index, classes: Row) -> Row:
 
 @inlined
 def _draw_cues(
-    corpus: Corpus, fixed: Fixed, state: Assignments, start: Index, stop: Index, dice: Floats, scratch: Scratch
+    corpus: Corpus, fixed: Fixed, state: Assignments, start: Index, stop: Index, dice: Indices, scratch: Scratch
 ) -> None:
     """Finish each joint draw: the class and the cue, given the pair."""
     for segment in range(start, stop):
@@ -211,5 +234,5 @@ def _draw_cues(
                 bag = cell(scratch.likelihoods, _bag_row(corpus, start, segment, corpus.bags[segment, length]), pair)
                 store(scratch.signals, slot * LENGTHS + length, load(scratch.signals, slot * LENGTHS + length) * bag)
         link = load(fixed.linking, state.pairs[np.uint32(segment - 1)] * fixed.pairs + pair)
-        choice = draw(load(scratch.all_signals, slot) * link, dice[slot])
+        choice = draw(load(scratch.all_signals, slot) * link, _uniform(dice[slot]))
         state.cue_lengths[segment], state.classes[segment] = choice // _KINDS, choice % _KINDS
