@@ -44,6 +44,8 @@ class Fixed(NamedTuple):
     segment_of: Indices  # [word]
     later: Indices  # [word]: how many follow it in its segment
     taken_by: Indices  # [word]: the shortest cue that holds it; LENGTHS if none does
+    word_rows: Indices  # [word]: the row of `Scratch.likelihoods` for the bag that starts with it
+    bag_rows: Indices  # [segment, cue length]: the row for the bag that the cue leaves; 0 for an empty one
     document_of: Indices  # [segment]
     stars: Indices  # [segment]
     linked: Flags  # [segment]: it has a discourse class; one more entry, for the end
@@ -67,7 +69,7 @@ class Scratch(NamedTuple):
 
     word_shares: Table  # [words that follow in the segment][pair]: 1 / (the pair's words and prior)
     sentiments: Table  # [stars][pair]: P(sentiment | stars, aspect)
-    likelihoods: Table  # [_bag_row][pair]
+    likelihoods: Table  # [bag][pair]
     signals: Table  # [segment, cue length][class]: P(class) * P(cue | class)
     all_signals: Table  # [segment][cue length, class]: the same memory
 
@@ -87,6 +89,9 @@ def lay_out(corpus: Corpus, priors: Priors, batch: int) -> Fixed:
     cue_scale[NO_CUE] = 0
     words = np.arange(len(corpus.terms), dtype=np.uint32)
     segment_of = np.repeat(np.arange(len(corpus.cues), dtype=np.uint32), np.diff(corpus.bags[:, 0]))
+    # Words that no cue can take share their segment's row, so a batch's rows stay in the nearest cache.
+    before_tail = np.maximum(corpus.bags[segment_of, LONGEST_CUE], words) - words
+    word_rows = 1 + before_tail * batch + segment_of % batch
     linked = np.full(len(corpus.bags), priors.experts is not None)
     linked[corpus.documents] = False
     return Fixed(
@@ -97,6 +102,8 @@ def lay_out(corpus: Corpus, priors: Priors, batch: int) -> Fixed:
         segment_of=segment_of,
         later=corpus.bags[segment_of + 1, 0] - words - 1,
         taken_by=np.sum(corpus.bags[segment_of] <= words[:, None], axis=1, dtype=np.uint32),
+        word_rows=word_rows,
+        bag_rows=np.append(word_rows, np.uint32(0))[corpus.bags[:-1]] * (corpus.bags[:-1] < corpus.bags[1:, :1]),
         document_of=np.repeat(np.arange(len(corpus.stars), dtype=np.uint32), np.diff(corpus.documents)),
         stars=corpus.segment_stars,
         linked=linked,
@@ -138,7 +145,9 @@ def _count_shapes(priors: Priors) -> list[tuple[int, int]]:
 
 def make_scratch(corpus: Corpus, fixed: Fixed) -> Scratch:
     bag = int(np.diff(corpus.bags[:, 0]).max()) + 1
-    by_pair = (lanes.aligned_zeros(rows * fixed.width) for rows in (bag, len(fixed.star_prior), fixed.batch * bag))
+    by_pair = (
+        lanes.aligned_zeros(rows * fixed.width) for rows in (bag, len(fixed.star_prior), 1 + fixed.batch * LENGTHS)
+    )
     word_shares, sentiments, likelihoods = (lanes.as_table(flat, fixed.width) for flat in by_pair)
     flat = lanes.aligned_zeros(fixed.batch * LENGTHS * len(CLASSES))
     signals, all_signals = lanes.as_table(flat, len(CLASSES)), lanes.as_table(flat, LENGTHS * len(CLASSES))

@@ -118,32 +118,27 @@ def _weigh_sentiments(fixed: Fixed, counts: Counts, out: Scratch) -> None:
 
 
 @inlined
-def _bag_row(corpus: Corpus, start: Index, segment: Index, at: Index) -> Index:
-    """The row of `Scratch.likelihoods` for a segment's words from `at` on. Row 0 is the empty bag."""
-    return (np.int64(at) - corpus.bags[start, 0] + 1) * (at < corpus.bags[segment + 1, 0])
-
-
-@inlined
 def _weigh_words(corpus: Corpus, fixed: Fixed, counts: Counts, start: Index, stop: Index, out: Scratch) -> None:
     """The ratio of rising factorials for every bag that a cue can leave. Each is one word more than the next."""
-    first, one = corpus.bags[start, 0], filled(counts.words, 1)
-    words = np.int64(corpus.bags[stop, 0]) - first
+    first, end, one = corpus.bags[start, 0], corpus.bags[stop, 0], filled(counts.words, 1)
     store(out.likelihoods, 0, one)
     longest = np.uint32(0)
-    for word in range(first, corpus.bags[stop, 0]):
+    for word in range(first, end):
         longest = max(longest, fixed.later[word])
     for later in range(longest + 1):
         store(out.word_shares, later, one / (load(counts.pair_words, 0) + load(fixed.word_prior_total, 0) + later))
 
-    for row in range(words, 0, -1):
-        at = np.uint32(first + row - 1)
+    row = 0
+    for back in range(np.int64(end) - first):
+        at = np.uint32(np.int64(end) - 1 - back)
         term, later = corpus.terms[at], fixed.later[at]
-        factor = (
-            (load(counts.words, term + 1) + corpus.repeats[at]) * fixed.word_scale[term] * load(out.word_shares, later)
+        seen = load(counts.words, term + 1) + corpus.repeats[at]
+        product = (
+            seen * fixed.word_scale[term] * load(out.word_shares, later) * load(out.likelihoods, row * (later > 0))
         )
-        product = factor * load(out.likelihoods, (row + 1) * (later > 0))
         if later & 7 == 7 and fixed.taken_by[at] == LENGTHS:  # long bags would leave float32's range
             product = product / total(product)
+        row = fixed.word_rows[at]
         store(out.likelihoods, row, product)
 
 
@@ -185,11 +180,11 @@ def _draw_pairs(
         context = load(scratch.sentiments, fixed.stars[segment])
         if fixed.linked[segment + 1]:
             context = context * load(fixed.leaving, state.pairs[segment + 1] * _KINDS + state.classes[segment + 1])
-        whole = load(scratch.likelihoods, _bag_row(corpus, start, segment, corpus.bags[segment, 0]))
+        whole = load(scratch.likelihoods, fixed.bag_rows[segment, 0])
         signals = (segment - start) * LENGTHS
         if not fixed.linked[segment]:
             weight = whole * context * (document + fixed.document_prior)
-        elif corpus.bags[segment, 0] == corpus.bags[segment, LONGEST_CUE]:  # every cue leaves the same bag
+        elif fixed.bag_rows[segment, 0] == fixed.bag_rows[segment, LONGEST_CUE]:  # every cue leaves the same bag
             classes = load(scratch.signals, signals)
             for length in range(1, LENGTHS):
                 classes = classes + load(scratch.signals, signals + length)
@@ -197,7 +192,7 @@ def _draw_pairs(
         else:
             weight = filled(fixed.same_aspect, 0)
             for length in range(LENGTHS):
-                bag = load(scratch.likelihoods, _bag_row(corpus, start, segment, corpus.bags[segment, length]))
+                bag = load(scratch.likelihoods, fixed.bag_rows[segment, length])
                 weight = weight + bag * _transition(fixed, pair, load(scratch.signals, signals + length))
             weight = weight * (context * (document + fixed.document_prior))
 
@@ -229,9 +224,9 @@ def _draw_cues(
         if not fixed.linked[segment]:
             continue
         pair, slot = state.pairs[segment], np.uint32(segment - start)
-        if corpus.bags[segment, 0] < corpus.bags[segment, LONGEST_CUE]:
+        if fixed.bag_rows[segment, 0] != fixed.bag_rows[segment, LONGEST_CUE]:
             for length in range(LENGTHS):
-                bag = cell(scratch.likelihoods, _bag_row(corpus, start, segment, corpus.bags[segment, length]), pair)
+                bag = cell(scratch.likelihoods, fixed.bag_rows[segment, length], pair)
                 store(scratch.signals, slot * LENGTHS + length, load(scratch.signals, slot * LENGTHS + length) * bag)
         link = load(fixed.linking, state.pairs[np.uint32(segment - 1)] * fixed.pairs + pair)
         choice = draw(load(scratch.all_signals, slot) * link, _uniform(dice[slot]))
