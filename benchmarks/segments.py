@@ -17,10 +17,8 @@ if __name__ == "__main__":
         {(number, start) for number, spans in enumerate(side) for start, _ in spans}
         for side in (voxpop.segment(row["text"] for row in documents), (row["edus"] for row in documents))
     )
-    right = len(found & gold)
-    print(
-        f"GUM: precision {right / len(found):.1%}, recall {right / len(gold):.1%}, F1 {2 * right / (len(found) + len(gold)):.1%}"
-    )
+    precision, recall = len(found & gold) / len(found), len(found & gold) / len(gold)
+    print(f"GUM: precision {precision:.1%}, recall {recall:.1%}, F1 {2 / (1 / precision + 1 / recall):.1%}")
 
     targets = defaultdict(list)
     for row in rows(options.data, f"targets/mams-atsa/{options.split}"):

@@ -64,6 +64,7 @@ def test_a_second_process_compiles_nothing(result, tmp_path, monkeypatch):
         ("a.jsonl", b'{"text": "Good"}\n{"text":', "", "Line 2"),
         ("a.jsonl", b'{"text": ["Good"]}', "", "lists or objects"),
         ("a.parquet", GOOD, "", "not a whole Parquet"),
+        ("a.csv", b"\xff\xfet\x00e", "", "save it as UTF-8"),
         ("a.docx", GOOD, "", ".csv"),
         ("a.csv", GOOD, "--aspects 0", "from 1 to 80"),
         ("a.csv", GOOD, "--aspects many", "--aspects"),

@@ -5,6 +5,8 @@ import lzma
 import pandas as pd
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import voxpop
 
@@ -51,6 +53,13 @@ def test_parquet_pandas_and_several_files(tmp_path):
     assert_reads_like_the_frame([tmp_path / "first.csv", tmp_path / "last.jsonl.zst"])
 
 
+@given(st.text(st.characters(categories=["L", "S", "Nd"]), min_size=1))
+def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path_factory, item):
+    path = tmp_path_factory.mktemp("utf8") / "a.csv"
+    pl.DataFrame({"text": ["Good"], "item": [item]}).write_csv(path)
+    assert voxpop.analyze(path).documents["item"][0] == item
+
+
 def test_one_column_keeps_its_commas_and_its_empty_lines(tmp_path):
     (tmp_path / "a.csv").write_text("review\nGood, cheap\n\nBad; slow\n")
     documents = voxpop.analyze(tmp_path / "a.csv").documents
@@ -74,7 +83,7 @@ def test_odd_values_lose_no_row_or_column(jsonl):
 @pytest.mark.parametrize(
     ("ratings", "scale"),
     [
-        (["5.0", "1,0", "3"], None),
+        (["5.0", "1,0", "3E+00"], None),
         (["5 stars", "1 star", "3 out of 5 stars"], None),
         (["FIVE", "ONE", "THREE"], None),
         (["★★★★★", "★☆☆☆☆", "⭐⭐⭐"], None),

@@ -1,5 +1,6 @@
 """The commands. Each imports its work when it runs, so that `--help` is instant."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -131,6 +132,8 @@ def _protect_inputs(inputs: list[Path], outputs: list[Path]) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # an aspect's name may not fit the terminal's encoding
     try:
         sys.exit(app(prog_name="voxpop", standalone_mode=False))
     except VoxpopError as error:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
+import ftfy
 import polars as pl
 from xopen import xopen
 
@@ -60,7 +60,7 @@ def _names(records: list[dict[str, Any]]) -> list[str]:
 def _read_records(path: Path) -> list[dict[str, Any]]:
     """The objects of a JSON Lines file."""
     records = []
-    for number, line in enumerate(_read_text(path).split("\n"), 1):
+    for number, line in enumerate(io.StringIO(_read_text(path), newline=None), 1):
         if line.strip():
             try:
                 record = json.loads(line)
@@ -118,12 +118,10 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _read_text(path: Path) -> str:
-    decoded = charset_normalizer.from_bytes(
-        _read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9, enable_fallback=False
-    ).best()
-    if decoded is None:
-        raise VoxpopError(f"{path} is in an encoding that voxpop cannot read; save it as UTF-8.")
-    return str(decoded)
+    try:
+        return ftfy.guess_bytes(_read_bytes(path))[0].removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise VoxpopError(f"{path} is not readable text; save it as UTF-8.") from error
 
 
 def _read_table(path: Path, chosen: Mapping[str, str]) -> pl.DataFrame:

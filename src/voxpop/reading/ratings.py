@@ -7,7 +7,7 @@ import polars as pl
 
 from voxpop.errors import VoxpopError
 
-_NUMBER = r"\d+(?:[.,]\d+)?"
+_NUMBER = r"\d+(?:[.,]\d+)?(?:e[+-]?\d\d?)?"
 _RATING = re.compile(rf"(?:rated )?({_NUMBER})(?:\s*(?:/|out of|of)\s*({_NUMBER}))?\s*(?:stars?|bubbles?|[★*])?")
 _SPELLED = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 _MISSING = {"", "-", "–", "?", "n/a", "#n/a", "na", "nan", "null", "none", "unrated", "not rated", "no rating"}
