@@ -56,7 +56,7 @@ def render(
         aspects=aspects.to_dicts(),
         praised=leaders("positive"),
         blamed=leaders("negative"),
-        quotes=choose_quotes(documents, opinions, roles).rows_by_key(["aspect", "bar"], named=True),
+        quotes=choose_quotes(documents, opinions, words, roles).rows_by_key(["aspect", "bar"], named=True),
         words={(aspect, sentiment): found for aspect, sentiment, found in words.rows()},
         cues=[
             (name, meaning, cues.filter(discourse=name)["cue"].to_list())

@@ -32,7 +32,7 @@ def fit(
     """`stars` has one rating from 1 to 5 for each document, or NaN."""
     vocabulary, sampler = start_sampler(stream, stars, aspects, discourse, settings, seed, workers)
     tallies = sampler.run(settings.most_sweeps, settings.tolerance, workers, "Learning sentiment")
-    names = name_aspects(stream, vocabulary, tallies.words.sum(2))
+    names = name_aspects(stream, vocabulary, tallies.words)
     return DiscourseModel(discourse, settings, vocabulary, names, _freeze(tallies, sampler.priors))
 
 

@@ -9,19 +9,22 @@ from voxpop.models.lazaridou.vocabulary import NEGATED, Vocabulary
 from voxpop.text.wordlists import FUNCTION_WORDS, POLARITY, WORD_CLASS
 
 _SECOND_NAME = 0.6  # a word this close to the best one joins the name
+_VAGUE = {"minute", "hour", "day", "night", "week", "month", "year", "time", "thing", "way", "part", "people", "review"}
+_OWNERSHIP = 0.5  # how much a word's being this aspect's own counts, beside its frequency
 _COMPOUND = 0.5  # "desk" is named "front desk" if it follows "front" this often
 
 
-def name_aspects(stream: Stream, vocabulary: Vocabulary, counts: Doubles) -> list[str]:
-    """One or two nouns for each aspect: those most frequent in it and most its own. `counts` is [term, aspect]."""
-    terms = stream.look_up(vocabulary.index)
+def name_aspects(stream: Stream, vocabulary: Vocabulary, by_sentiment: Doubles) -> list[str]:
+    """One or two nouns for each aspect: those most frequent in it, on all sides, and most its own."""
+    counts, terms = by_sentiment.sum(2), stream.look_up(vocabulary.index)
     content = (terms >= 0) & ~stream.among(FUNCTION_WORDS)
     eligible = [
         term.replace("-", "").isalpha() and term not in WORD_CLASS and term != OTHER for term in vocabulary.terms
     ]
     fitness = np.array(eligible) * _noun_share(stream, terms, content, len(counts))
-    fitness[[term in POLARITY for term in vocabulary.terms]] *= 0.1
-    scores = counts**2 / (counts.sum(1, keepdims=True) + 1) * fitness[:, None]
+    fitness[[term in POLARITY or term.removesuffix("s") in _VAGUE for term in vocabulary.terms]] *= 0.1
+    spread = np.sqrt(by_sentiment).sum(2) ** 2
+    scores = spread * (counts / (counts.sum(1, keepdims=True) + 1)) ** _OWNERSHIP * fitness[:, None]
 
     def spell(term: int) -> str:
         before = terms[np.flatnonzero((terms == term) & stream.follows(content)) - 1]
@@ -44,15 +47,16 @@ def name_aspects(stream: Stream, vocabulary: Vocabulary, counts: Doubles) -> lis
 
 
 def _noun_share(stream: Stream, terms: np.ndarray, content: Flags, size: int) -> Doubles:
-    """How surely each term is a noun: it ends a phrase that an article opens, or stands before a form of "be"."""
+    """How surely each term is a noun: it is in "the _ of" and "_ was", but not in "was _" or "very _"."""
 
     def of_class(*groups: str) -> Flags:
         return stream.among({word for word, group in WORD_CLASS.items() if group in groups})
 
     determined = stream.follows(of_class("article", "possessive")) & ~stream.precedes(content)
-    noun_like = (determined | stream.precedes(of_class("be")))[content]
-    share = (np.bincount(terms[content], noun_like, size) + 0.01) / (np.bincount(terms[content], minlength=size) + 1)
-    capped: Doubles = np.minimum(share, 0.2)
+    descriptive = stream.follows(of_class("be", "degree"))
+    signs = (determined | stream.precedes(of_class("be"))).astype(int) - descriptive
+    share = np.bincount(terms[content], signs[content], size) / (np.bincount(terms[content], minlength=size) + 1)
+    capped: Doubles = np.clip(share, 0.01, 0.2)
     return capped
 
 
