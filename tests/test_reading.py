@@ -66,13 +66,15 @@ def test_one_column_keeps_its_commas_and_its_empty_lines(tmp_path):
     assert documents.rows() == [("1", "Good, cheap", "ok"), ("2", "", "empty"), ("3", "Bad; slow", "ok")]
 
 
-def test_odd_values_lose_no_row_or_column(jsonl):
+def test_odd_values_lose_no_row_or_column(jsonl, tmp_path):
     rows = [
         {"text": "Good \ud83d", "id": 10**30, "more": {"a": 1}, "status": "open", "mixed": 1},
         {"text": 3.5, "id": 2, "more": {"b": 2}, "mixed": "x", "list": [1, "a"]},
         {"text": float("nan"), "id": None, "empty": {}},
     ]
-    documents = voxpop.analyze(jsonl(rows)).documents
+    voxpop.analyze(jsonl(rows)).save(tmp_path / "out")
+    documents = voxpop.load(tmp_path / "out").documents
+    assert documents["empty"].to_list() == [None, None, "{}"]
     assert documents["doc_id"].to_list() == [str(10**30), "2", "3"]
     assert documents["text"].to_list() == ["Good \ufffd", "3.5", ""]
     assert documents["more"].to_list() == [{"a": 1, "b": None}, {"a": None, "b": 2}, None]

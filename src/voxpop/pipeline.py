@@ -66,7 +66,7 @@ def analyze(
     wordless = (pl.col("status") == ANALYSED) & ~pl.col("doc_id").is_in(opinions["doc_id"].unique().implode())
     documents = documents.with_columns(status=pl.when(wordless).then(pl.lit("no_words")).otherwise("status"))
     summary = summarize(opinions, documents.select("doc_id", "author"), fitted.aspects)
-    run = Run(seed=seed, columns=rows.roles, rating_scale=rows.rating_scale)
+    run = Run(seed=int(seed), columns=rows.roles, rating_scale=rows.rating_scale)
     return Result(with_own_columns(documents, rows), opinions, summary, fitted, run)
 
 

@@ -42,7 +42,7 @@ def voxpop(
 def analyze(
     out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The folder for the report and tables.")],
     inputs: Annotated[
-        list[Path] | None, typer.Argument(metavar="INPUT...", help="CSV, JSON Lines or Parquet, plain or compressed.")
+        list[Path] | None, typer.Argument(metavar="INPUT", help="CSV, JSON Lines or Parquet, plain or compressed.")
     ] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Analyse the bundled, model-written hotel reviews.")] = False,
     aspects: Annotated[

@@ -77,22 +77,22 @@ def frame_from_columns(table: Mapping[str, Iterable[Any]]) -> pl.DataFrame:
     series = []
     for name, column in table.items():
         values = [None if isinstance(value, float) and value != value else value for value in column]
-        if set(map(type, values)) - {type(None)} == {int, float}:
-            values = [None if value is None else float(value) for value in values]
-        nested = any(isinstance(value, dict | list) for value in values)
         try:
-            # A bare Series would take a struct's fields from its first row, and drop the others' silently.
-            typed = (
-                pl.DataFrame([{name: v} for v in values], infer_schema_length=None)[name]
-                if nested
-                else pl.Series(name, values)
-            )
-            if typed.dtype == pl.Object:
-                raise TypeError(name)
+            series.append(_typed(values).alias(name))
         except (TypeError, OverflowError, UnicodeError, pl.exceptions.PolarsError):
-            typed = pl.Series(name, [None if value is None else _as_text(value) for value in values], pl.String)
-        series.append(typed)
+            series.append(pl.Series(name, [None if value is None else _as_text(value) for value in values], pl.String))
     return pl.DataFrame(series)
+
+
+def _typed(values: list[Any]) -> pl.Series:
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds & {dict, list}:
+        # A bare Series would take a struct's fields from its first row, and silently drop the others'.
+        frame = pl.DataFrame([{"values": value} for value in values], infer_schema_length=None)
+    else:
+        frame = pl.Series(values, dtype=pl.Float64 if kinds == {int, float} else None).to_frame("values")
+    frame.clear().write_parquet(io.BytesIO())  # raises for a type that the result could not be saved with
+    return frame["values"]
 
 
 def _as_text(value: object) -> str:
