@@ -21,10 +21,13 @@ def lda_and_vader(reviews: pl.DataFrame, seed: int = 0, topics: int = 10, sweeps
             words = [word for word in re.findall("[a-z]{2,}", match[0].lower()) if word not in ENGLISH_STOP_WORDS]
             score = vader.polarity_scores(match[0])["compound"]
             sentiment = "positive" if score >= 0.05 else "negative" if score <= -0.05 else "neutral"
-            sentences.append((doc_id, match.start(), match.end(), sentiment, model.add_doc(words) if words else None))
+            sentences.append((doc_id, match.start(), match.end(), sentiment, bool(words)))
+            if words:
+                model.add_doc(words)
     model.train(sweeps, workers=os.cpu_count())
-    found = [str(document.get_topic_dist().argmax()) for document in model.docs]
-    opinions = [(*sentence, "other" if number is None else found[number]) for *sentence, number in sentences]
+    assert len(model.docs) == sum(has_words for *_, has_words in sentences)
+    found = (str(document.get_topic_dist().argmax()) for document in model.docs)
+    opinions = [(*sentence, next(found) if has_words else "other") for *sentence, has_words in sentences]
     return pl.DataFrame(opinions, ["doc_id", "start", "end", "sentiment", "aspect"], orient="row")
 
 
