@@ -6,13 +6,14 @@ import polars as pl
 
 from voxpop.labels import OTHER, SENTIMENTS
 
+# An opinion's sentiment as 1, 0 or -1
+SIDE = (pl.col("sentiment") == "positive").cast(pl.Int32) - (pl.col("sentiment") == "negative").cast(pl.Int32)
 _Z = 1.959964  # 95% intervals
 
 
 def votes(opinions: pl.DataFrame) -> pl.DataFrame:
     """A document's one `vote` on each aspect: 1 or -1 for the side that most of its polar opinions take, else 0."""
-    side = (pl.col("sentiment") == "positive").cast(pl.Int32) - (pl.col("sentiment") == "negative").cast(pl.Int32)
-    return opinions.group_by("doc_id", "aspect", maintain_order=True).agg(vote=side.sum().sign())
+    return opinions.group_by("doc_id", "aspect", maintain_order=True).agg(vote=SIDE.sum().sign())
 
 
 def summarize(opinions: pl.DataFrame, authors: pl.DataFrame, aspects: Sequence[str]) -> pl.DataFrame:

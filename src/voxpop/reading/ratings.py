@@ -28,8 +28,8 @@ def to_stars(ratings: pl.Series, scale: int | None, source: str) -> tuple[pl.Ser
             raise refuse(value, "which is not a rating; correct it, or pass --rating-column none")
     known = {value: rating for value, rating in parsed.items() if rating and rating[0] > 0}
     if scale is None:
-        above_five = written.is_in([value for value, (number, _) in known.items() if number > 5]).arg_true()
-        scale = 10 if len(above_five) > _TEN_POINT_SHARE * len(written.is_in(list(known)).arg_true()) else 5
+        above_five = written.is_in([value for value, (number, _) in known.items() if number > 5]).sum()
+        scale = 10 if int(above_five) > _TEN_POINT_SHARE * int(written.is_in(list(known)).sum()) else 5
         if {rating[0] for rating in parsed.values() if rating and not math.isnan(rating[0])} == {0, 1}:
             raise refuse(next(iter(known)), "and the column holds only 0 and 1; recode them as 1 and 5 stars")
     stars = {}

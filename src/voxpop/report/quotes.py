@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from voxpop.labels import SENTIMENTS
-from voxpop.summary import votes
+from voxpop.summary import SIDE, votes
 from voxpop.text.wordlists import POLARITY
 
 QUOTES_A_BAR = 40
@@ -22,15 +22,14 @@ def choose_quotes(
     """
     length, text = pl.col("text").str.len_chars(), pl.col("text")
     sureness = pl.max_horizontal(f"p_{name}" for name in SENTIMENTS) * pl.col("p_aspect").fill_null(1)
-    side = pl.col("sentiment").replace_strict({name: vote for vote, name in enumerate(SENTIMENTS, -1)})
     top_tenth = sureness.quantile(0.9).over("aspect", "sentiment")
     used = text.str.to_lowercase().str.extract_all(r"[\w'-]+")
     on_topic = used.list.set_intersection("words").list.len().clip(upper_bound=2).fill_null(0)
-    takes_side = used.list.eval(pl.element().replace_strict(POLARITY, default=0)).list.sum().sign() == side
+    takes_side = used.list.eval(pl.element().replace_strict(POLARITY, default=0)).list.sum().sign() == SIDE
     ranked = (
         opinions.join(votes(opinions), on=["doc_id", "aspect"], maintain_order="left")
         # A neutral vote can also be a tie between praise and complaint.
-        .with_columns(agrees=side == pl.col("vote"), bar=pl.lit(pl.Series(SENTIMENTS)).gather(pl.col("vote") + 1))
+        .with_columns(agrees=pl.col("vote") == SIDE, bar=pl.lit(pl.Series(SENTIMENTS)).gather(pl.col("vote") + 1))
         .filter(pl.col("agrees") | (pl.col("vote") == 0))
         .with_columns(
             readable=length.is_between(_SHORTEST, _LONGEST) & ~text.str.contains(r"[\p{Han}\x{fffd}]"),

@@ -26,10 +26,12 @@ def name_aspects(stream: Stream, vocabulary: Vocabulary, by_sentiment: Doubles) 
     spread = np.sqrt(by_sentiment).sum(2) ** 2
     scores = spread * (counts / (counts.sum(1, keepdims=True) + 1)) ** _OWNERSHIP * fitness[:, None]
 
+    after_content = stream.follows(content)
+
     def spell(term: int) -> str:
-        before = terms[np.flatnonzero((terms == term) & stream.follows(content)) - 1]
-        partners = np.bincount(before, minlength=1)
-        compound = partners.max() > max(_COMPOUND * np.sum(terms == term), 3)
+        uses = np.flatnonzero(terms == term)
+        partners = np.bincount(terms[uses[after_content[uses]] - 1], minlength=1)
+        compound = partners.max() > max(_COMPOUND * len(uses), 3)
         partner = vocabulary.terms[partners.argmax()]
         return f"{partner} {vocabulary.terms[term]}" if compound and partner not in POLARITY else vocabulary.terms[term]
 

@@ -45,8 +45,6 @@ class Sampler:
         self.corpus, self.priors = corpus, priors
         segments = len(corpus.cues)
         self._fixed = lay_out(corpus, priors, batch=min(1 + segments // _BATCHES, _LARGEST_BATCH))
-        # A small corpus is cheap to sweep and its fit is noisy, so it is checked less often.
-        self._check_every = int(np.clip(2_000_000 // segments, _AVERAGED_SWEEPS, 100))
         longest = np.count_nonzero(corpus.cues[:, 1:] != NO_CUE, axis=1) * self._fixed.linked[:-1]
         classes = seed.integers(len(CLASSES), size=segments)
         self.state = Assignments(
@@ -75,9 +73,11 @@ class Sampler:
 
     def run(self, most_sweeps: int, tolerance: float | None, workers: Workers, stage: str) -> Tallies:
         """Sweep until the fit gains less than `tolerance` nats a word between checks. Returns the last sweeps' mean."""
+        # A small corpus is cheap to sweep and its fit is noisy, so it is checked less often.
+        check_every = int(np.clip(2_000_000 // len(self.corpus.cues), _AVERAGED_SWEEPS, 100))
         done, previous = 0, -np.inf
         while True:
-            sweeps = min(self._check_every, most_sweeps - done)
+            sweeps = min(check_every, most_sweeps - done)
             summed = np.zeros(len(self._counts))
             for left in range(sweeps, 0, -1):
                 workers.report(stage, done, most_sweeps)
@@ -85,11 +85,13 @@ class Sampler:
                 done += 1
                 if left <= _AVERAGED_SWEEPS:
                     summed += self._counts
-            fit = self._word_fit()
-            if done == most_sweeps or (tolerance is not None and fit - previous < tolerance):
+            finished = done == most_sweeps
+            if tolerance is not None and not finished:
+                fit = self._word_fit()
+                finished, previous = fit - previous < tolerance, fit
+            if finished:
                 workers.report(stage, done, done)
                 return self._tallies((summed / min(sweeps, _AVERAGED_SWEEPS)).astype(np.float32))
-            previous = fit
 
     @property
     def tallies(self) -> Tallies:
