@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 
 HOTELS = "reviews/tripadvisor-lara/reviews"
+FORUMS = {name: f"threads/raw-reddit-{name}/posts" for name in ("diabetes-heart", "nutrition")}
 
 
 def parser(description: str) -> argparse.ArgumentParser:

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import settings
 
 import voxpop
-from voxpop.cli.app import SAMPLE, main
+from voxpop.cli.analysing import SAMPLE
+from voxpop.cli.app import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")

@@ -56,7 +56,7 @@ def test_recovers_what_was_planted(planted, model):
 
 def test_workers_do_not_change_the_result(reviews, monkeypatch):
     monkeypatch.setattr("voxpop.models.lazaridou.sampler.SHARD_SEGMENTS", 500)
-    monkeypatch.setattr("voxpop.pipeline._PARTITION_CHARACTERS", 10_000)
+    monkeypatch.setattr("voxpop.partitions._CHARACTERS", 10_000)
     one, two, reseeded = (voxpop.analyze(reviews, workers=w, seed=s) for w, s in [(1, 7), (2, 7), (2, 8)])
     assert one.opinions.equals(two.opinions)
     assert one.summary.equals(two.summary)
@@ -73,7 +73,7 @@ def test_a_saved_model_labels_each_review_alike_in_any_company(result, reviews, 
 
 
 def test_a_corpus_past_the_fitting_sample_is_labelled_whole(reviews, monkeypatch):
-    monkeypatch.setattr("voxpop.pipeline.FITTING_CHARACTERS", 20_000)
+    monkeypatch.setattr("voxpop.opinions.aspects.FITTING_CHARACTERS", 20_000)
     assert voxpop.analyze(reviews).opinions["doc_id"].n_unique() == len(reviews)
 
 

@@ -111,7 +111,7 @@ def test_a_failed_save_leaves_the_earlier_result_whole(result, tmp_path, monkeyp
     def fail(*_):
         raise failure
 
-    monkeypatch.setattr("voxpop.result.save_model", fail)
+    monkeypatch.setattr("voxpop.result.write_data", fail)
     with pytest.raises(raised):
         result.save(tmp_path)
     assert files(tmp_path) == before

@@ -6,12 +6,43 @@ from typing import TYPE_CHECKING
 from voxpop.errors import VoxpopError
 
 if TYPE_CHECKING:
-    from voxpop.pipeline import analyze, segment
+    from voxpop.exploring.counts import mentions
+    from voxpop.exploring.embedding import embed
+    from voxpop.learning.evaluation import evaluate
+    from voxpop.learning.training import predict, train
+    from voxpop.opinions.aspects import segment
+    from voxpop.pipeline import analyze
     from voxpop.result import Result, load
+    from voxpop.storage.model import load_model, save_model
 
-__all__ = ["Result", "VoxpopError", "analyze", "load", "segment"]
+__all__ = [
+    "Result",
+    "VoxpopError",
+    "analyze",
+    "embed",
+    "evaluate",
+    "load",
+    "load_model",
+    "mentions",
+    "predict",
+    "save_model",
+    "segment",
+    "train",
+]
 
-_HOMES = {"analyze": "pipeline", "segment": "pipeline", "Result": "result", "load": "result"}
+_HOMES = {
+    "Result": "result",
+    "analyze": "pipeline",
+    "embed": "exploring.embedding",
+    "evaluate": "learning.evaluation",
+    "load": "result",
+    "load_model": "storage.model",
+    "mentions": "exploring.counts",
+    "predict": "learning.training",
+    "save_model": "storage.model",
+    "segment": "opinions.aspects",
+    "train": "learning.training",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -1,18 +1,25 @@
 """What `analyze` returns, and its folder on disk."""
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import polars as pl
 
-from voxpop.models.lazaridou.model import DiscourseModel
+from voxpop.models.examples import ModelWithTargets
+from voxpop.models.lazaridou.model import CUE_COLUMNS, DiscourseModel
 from voxpop.report.page import render
+from voxpop.report.words import target_words
 from voxpop.storage import output
 from voxpop.storage.manifest import opened, write_manifest
-from voxpop.storage.model import FOLDER, load_model, save_model
+from voxpop.storage.model import load_model, write_data
 
-_SUMMARY_TYPES = {"aspect": pl.String, "net": pl.Float64, "net_low": pl.Float64, "net_high": pl.Float64}
+_SUMMARY_TYPES: dict[str, type[pl.DataType]] = {
+    "aspect": pl.String,
+    "net": pl.Float64,
+    "net_low": pl.Float64,
+    "net_high": pl.Float64,
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,8 @@ class Run:
     seed: int
     columns: dict[str, str]  # role -> the user's column
     rating_scale: int | None
+    removed: dict[str, int] = field(default_factory=dict)  # by cleaning, of each kind
+    simplified: dict[str, int] = field(default_factory=dict)  # for the model alone
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,36 +38,49 @@ class Result:
     documents: pl.DataFrame
     opinions: pl.DataFrame
     summary: pl.DataFrame
-    model: DiscourseModel
+    model: DiscourseModel | ModelWithTargets
     run: Run
 
     @property
     def words(self) -> pl.DataFrame:
         """The top words of each aspect and sentiment."""
-        return self.model.top_words()
+        return self.model.top_words() if isinstance(self.model, DiscourseModel) else target_words(self.opinions)
 
     @property
     def cues(self) -> pl.DataFrame:
-        """The cues of each discourse class."""
-        return self.model.cue_table()
+        """The cues of each discourse class. Targets have none."""
+        return self.model.cue_table() if isinstance(self.model, DiscourseModel) else pl.DataFrame(schema=CUE_COLUMNS)
+
+    @property
+    def nouns(self) -> tuple[str, str]:
+        """What to call a document, and what its opinions are about."""
+        targeted = isinstance(self.model, ModelWithTargets)
+        threaded = not self.run.columns.keys().isdisjoint({"thread_id", "parent_id"})
+        return "post" if threaded or (
+            targeted and "rating" not in self.run.columns
+        ) else "review", "target" if targeted else "aspect"
 
     def __repr__(self) -> str:
         return f"{len(self.opinions):,} opinions in {len(self.documents):,} documents\n{self.summary}"
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the tables, the model and the report. An earlier result there is replaced; no other file is."""
-        output.check_result_folder(Path(folder))
+        output.check_folder(Path(folder), output.RESULT_FILES)
         words, cues = self.words, self.cues
         facts = {"Model": self.model.name, "Seed": str(self.run.seed)}
-        page = render(self.documents, self.opinions, self.summary, words, cues, self.run.columns, facts)
+        for name, counts in (("Removed", self.run.removed), ("Simplified for the model", self.run.simplified)):
+            if any(counts.values()):
+                facts[name] = ", ".join(f"{kind} {count:,}" for kind, count in counts.items() if count)
+        page = render(self.documents, self.opinions, self.summary, words, cues, self.run.columns, self.nouns, facts)
         with output.staged(Path(folder)) as scratch:
             write_manifest(scratch / output.MANIFEST, asdict(self.run))
             self.documents.write_parquet(scratch / output.DOCUMENTS)
             self.opinions.write_parquet(scratch / output.OPINIONS)
-            self.summary.write_csv(scratch / output.SUMMARY)
-            words.with_columns(pl.col("words").list.join(", ")).write_csv(scratch / output.WORDS)
-            cues.write_csv(scratch / output.CUES)
-            save_model(self.model, scratch / FOLDER)
+            output.write_csv(self.summary, scratch / output.SUMMARY)
+            output.write_csv(words.with_columns(pl.col("words").list.join(", ")), scratch / output.WORDS)
+            output.write_csv(cues, scratch / output.CUES)
+            (scratch / output.MODEL).mkdir()
+            write_data(self.model.to_data(), *(scratch / output.MODEL / name for name in output.MODEL_FILES))
             (scratch / output.REPORT).write_text(page, encoding="utf-8")
 
 
@@ -66,10 +88,13 @@ def load(folder: str | os.PathLike[str]) -> Result:
     """Open a result that `Result.save` or `voxpop analyze` wrote."""
     folder = Path(folder)
     with opened(folder / output.MANIFEST, "result") as values:
+        model = load_model(folder / output.MODEL)
+        if not isinstance(model, DiscourseModel | ModelWithTargets):
+            raise TypeError("its model is not that of an analysis")
         return Result(
             pl.read_parquet(folder / output.DOCUMENTS, glob=False),
             pl.read_parquet(folder / output.OPINIONS, glob=False),
-            pl.read_csv(folder / output.SUMMARY, schema_overrides=_SUMMARY_TYPES, glob=False),
-            load_model(folder / FOLDER),
-            Run(values["seed"], values["columns"], values["rating_scale"]),
+            output.read_csv(folder / output.SUMMARY, _SUMMARY_TYPES),
+            model,
+            Run(**{name: value for name, value in values.items() if name in Run.__annotations__}),
         )

@@ -9,6 +9,11 @@ from typing import Self, TypeVar
 # Called with a stage's name, the steps done, and the most steps that the stage can take.
 Progress = Callable[[str, int, int], None]
 
+
+def silent(stage: str, done: int, total: int) -> None:
+    """The `Progress` that shows nothing."""
+
+
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 

@@ -1,55 +1,83 @@
 """One document for each row: its id, its text and whether it is analysed."""
 
+from collections import Counter
+
 import polars as pl
 
-from voxpop.cleaning.markup import readable
+from voxpop.cleaning.signatures import without_signatures
+from voxpop.cleaning.texts import readable
 from voxpop.errors import VoxpopError
 from voxpop.labels import ANALYSED
 from voxpop.reading.sources import Rows
+from voxpop.threads.ordering import arrange
 
 LONGEST_DOCUMENT = 2_000_000  # characters
 
 _NOBODY = ("", "[deleted]", "[removed]", "deleted", "anonymous", "anon", "guest", "unknown", "n/a", "none", "null", "-")
 _STAND_IN_NAME = r"^(?:an? )?(?:\w+ )?(?:customer|user|member|travell?er|reviewer)$"  # "Amazon Customer"
+DELETED = r"(?i)^\s*\[(?:deleted|removed)(?: by \w+)?\]\s*$"
 _RATING_TITLE = r"(?i)^\W*(?:one|two|three|four|five|[1-5])[ -]?stars?\W*$"
 
 
-def build_documents(rows: Rows) -> pl.DataFrame:
-    """`doc_id`, `text` and `status`, with the `stars`, `item`, `date` and known `author` of each."""
-    lengths = rows.fields.select(pl.sum_horizontal(pl.col("title", "text").str.len_chars())).to_series()
-    if len(too_long := (lengths > LONGEST_DOCUMENT).arg_true()):
-        raise VoxpopError(
-            f"Row {too_long[0] + 1} has over {LONGEST_DOCUMENT:,} characters; split it into several rows."
-        )
+def build_documents(rows: Rows, forum: bool = False) -> tuple[pl.DataFrame, dict[str, int]]:
+    """The documents, and how much of each kind was removed from them. Rows in threads are always a `forum`.
 
-    fields = rows.fields.with_columns(readable(rows.fields[role].fill_null("")) for role in ("title", "text"))
+    Each has `doc_id`, `text`, `status`, `quoted`, `stars`, the known `author`, and the columns of `arrange`.
+    """
+    check_lengths(rows.fields.select(pl.sum_horizontal(pl.col("title", "text").str.len_chars())).to_series())
+    forum, removed = forum or rows.threaded, Counter[str]()
+    places = arrange(rows.fields.select("id", "thread_id", "parent_id", "position", "date"))
+    title, _ = readable(rows.fields["title"].fill_null(""), False, removed)
+    body, quoted = readable(rows.fields["text"].fill_null(""), forum, removed)
+    fields = rows.fields.with_columns(*places, title=title, text=body, quoted=quoted)
     fields = fields.with_columns(pl.col("id", "item", "author").str.strip_chars().replace("", None))
-    fields = fields.with_columns(text=_joined_text(), author=_known_author())
+    fields = fields.with_columns(author=_known_author(), title=_own_title() if forum else "title")
+    if forum:
+        fields = fields.with_columns(without_signatures(fields.select("text", "item", "author"), removed))
+    fields = fields.with_columns(text=_joined_text())
 
     text = pl.col("text")
     repeated_row = pl.col("id").is_not_null() & _repeated_whole(rows)
     repost = pl.col("author").is_not_null() & ~pl.struct("author", "item", "text").is_first_distinct()
     status = (
         pl.when(text.str.strip_chars() == "")
-        .then(pl.lit("empty"))
-        .when(text.str.strip_chars().str.to_lowercase().is_in(["[deleted]", "[removed]"]))
+        .then(pl.when(pl.col("quoted").is_null()).then(pl.lit("empty")).otherwise(pl.lit("only_quotes")))
+        .when(text.str.contains(DELETED))
         .then(pl.lit("deleted"))
         .when(repeated_row | repost)
         .then(pl.lit("repost"))
         .otherwise(pl.lit(ANALYSED))
     )
-    return fields.select(_unique_ids(fields["id"]), text, status.alias("status"), "stars", "item", "date", "author")
+    ids = _unique_ids(fields["id"])
+    documents = fields.select(ids, text, status.alias("status"), "quoted", "stars", "author", *places.columns)
+    removed["reposts"] = len(documents.filter(status="repost"))
+    return documents, dict(sorted((+removed).items()))
+
+
+def check_lengths(lengths: pl.Series) -> None:
+    if len(too_long := (lengths > LONGEST_DOCUMENT).arg_true()):
+        raise VoxpopError(
+            f"Row {too_long[0] + 1} has over {LONGEST_DOCUMENT:,} characters; split it into several rows."
+        )
 
 
 def with_own_columns(documents: pl.DataFrame, rows: Rows) -> pl.DataFrame:
-    """`doc_id`, `text` and `status`, then the user's columns. One whose name is taken gets the prefix `input_`."""
-    table = documents.select("doc_id", "text", "status")
+    """The columns that users see, then their own. One whose name is taken gets the prefix `input_`."""
+    quoted = ["quoted"] if rows.threaded or documents["quoted"].is_not_null().any() else []
+    table = documents.select("doc_id", "text", "status", *quoted, *(["thread", "place"] if rows.threaded else []))
     for column in rows.own.drop(rows.roles["text"]):
         name = column.name
         while name in table.columns or (name != column.name and name in rows.own.columns):
             name = f"input_{name}"
         table = table.with_columns(column.alias(name))
     return table
+
+
+def _own_title() -> pl.Expr:
+    """Forums repeat a thread's title on each reply, where it is not the poster's own words."""
+    title = pl.col("title")
+    first_use = pl.col("place") == pl.col("place").min().over("thread", "title")
+    return pl.when(first_use & ~title.str.contains(r"(?i)^\s*re:")).then(title).otherwise(pl.lit(""))
 
 
 def _joined_text() -> pl.Expr:
@@ -70,7 +98,7 @@ def _joined_text() -> pl.Expr:
             (title.str.strip_chars() == "") | title.str.contains(_RATING_TITLE) | (repeated & (words(title) != " "))
         )
         .then(body)
-        .when(body.str.strip_chars() == "")
+        .when((body.str.strip_chars() == "") | body.str.contains(DELETED))
         .then(title)
         .otherwise(title + "\n\n" + body)
     )

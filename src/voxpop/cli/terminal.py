@@ -1,18 +1,25 @@
-"""Progress bars, and the summary at the end of a run."""
+"""Progress bars, and the tables at the end of a run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+import polars as pl
 from rich import box, progress
 from rich.console import Console
 from rich.table import Table
 
 from voxpop.labels import ANALYSED, SENTIMENTS
-from voxpop.result import Result
 from voxpop.work import Progress
 
+if TYPE_CHECKING:
+    from voxpop.exploring.counts import Mentions
+    from voxpop.learning.evaluation import Evaluation
+    from voxpop.result import Result
+
 _LOG_SECONDS = 5
+_LONGEST_LIST = 25  # rows or names; the files hold the rest
 
 
 @contextmanager
@@ -38,23 +45,97 @@ def progress_bars() -> Iterator[Progress]:
         yield report
 
 
-def show_summary(result: Result, report: Path) -> None:
-    console = Console(markup=False, emoji=False, highlight=False)
-    table = Table("Aspect", box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False, show_edge=False)
-    for heading in ("Reviews", "Negative", "Neutral", "Positive", "Net (95%)"):
-        table.add_column(heading, justify="right", no_wrap=True)
-    for row in result.summary.filter(result.summary["documents"] > 0).iter_rows(named=True):
-        shares = (f"{row[name] / row['documents']:.0%}" for name in SENTIMENTS)
-        net = "{:+.0f} ({:+.0f} to {:+.0f})".format(*(100 * row[name] for name in ("net", "net_low", "net_high")))
-        table.add_row(row["aspect"], f"{row['documents']:,}", *shares, net)
-    console.print(table)
+def show_summary(result: "Result", report: Path) -> None:
+    noun, subject = result.nouns
+    mentioned = result.summary.filter(pl.col("documents") > 0)
+    shown = mentioned.head(_LONGEST_LIST) if subject == "target" else mentioned
+    rows = [
+        (
+            row["aspect"],
+            row["documents"],
+            *(f"{row[name] / row['documents']:.0%}" for name in SENTIMENTS),
+            "{:+z.0f} ({:+z.0f} to {:+z.0f})".format(*(100 * row[name] for name in ("net", "net_low", "net_high"))),
+        )
+        for row in shown.iter_rows(named=True)
+    ]
+    _table([subject.title(), f"{noun.title()}s", *map(str.title, SENTIMENTS), "Net (95%)"], rows)
+    _the_rest(len(mentioned) - len(shown), result.summary.filter(documents=0)["aspect"])
 
     statuses = dict(result.documents["status"].value_counts().sort("status").rows())
     analysed = statuses.pop(ANALYSED, 0)
     skipped = "".join(f"; {count:,} {status}" for status, count in statuses.items())
     columns = ", ".join(role if role == column else f"{role}={column!r}" for role, column in result.run.columns.items())
     scale = f"; ratings out of {result.run.rating_scale}" if result.run.rating_scale else ""
-    console.print(
-        f"Analysed {analysed:,} of {len(result.documents):,} rows{skipped}. Columns: {columns}{scale}.", soft_wrap=True
-    )
-    console.print(f"Report: {report}", soft_wrap=True)
+    _say(f"Analysed {analysed:,} of {len(result.documents):,} rows{skipped}. Columns: {columns}{scale}.")
+    if result.run.removed:
+        _say(f"Removed: {', '.join(f'{kind} {count:,}' for kind, count in result.run.removed.items())}.")
+    _say(f"Report: {report}")
+
+
+def show_mentions(found: "Mentions") -> None:
+    spelled = found.synonyms.filter(pl.col("mentions") > 0).group_by("target", maintain_order=True)
+    synonyms = spelled.agg(synonyms=pl.format("{} {}", "synonym", "mentions").str.join(", "))
+    seen = found.targets.filter(pl.col("mentions") + pl.col("set_aside") > 0)
+    shown = seen.head(_LONGEST_LIST).join(synonyms, "target", "left", maintain_order="left")
+    _table(["Target", "Posts", "Mentions", "Set aside", "By synonym"], shown.rows(), last_is_text=True)
+    _the_rest(len(seen) - len(shown), found.targets.filter(mentions=0, set_aside=0)["target"])
+    if len(found.suggestions):
+        _say("\nPossible further synonyms; check them before you add them to your list:")
+        _table(["Target", "Word", "Count", "Reason"], found.suggestions.head(_LONGEST_LIST).rows(), last_is_text=True)
+
+
+def show_neighbours(neighbours: pl.DataFrame) -> None:
+    joined = neighbours.group_by("word", maintain_order=True).agg(pl.col("neighbour").str.join(", "))
+    _table(["Word", "Nearest neighbours"], joined.head(_LONGEST_LIST).rows(), last_is_text=True)
+
+
+def show_epochs(history: Sequence[dict[str, Any]]) -> None:
+    figures = ("accuracy", "dev_accuracy", "dev_macro_f1")
+    rows = [
+        (f"{row['epoch']}{' (kept)' if row.get('kept') else ''}", f"{row['loss']:.3f}", *map(row.get, figures))
+        for row in history
+    ]
+    _table(["Epoch", "Loss", "Accuracy", "Dev accuracy", "Dev macro-F1"], rows)
+
+
+def show_evaluation(evaluation: "Evaluation") -> None:
+    scores = evaluation.scores
+    figures = f"accuracy {scores.accuracy:.1f}, macro-F1 {scores.macro_f1:.1f}"
+    _say(f"{evaluation.model} on {scores.rows:,} rows of {evaluation.label}: {figures}\n")
+    _table(["Class", "Rows", "Precision", "Recall", "F1"], scores.classes.rows())
+    _say("")
+    _table(["Labelled \\ predicted", *scores.names], scores.confusion.rows())
+    if len(evaluation.folds) > 1:
+        _say("")
+        _table(["Fold", "Rows", "Accuracy", "Macro-F1"], evaluation.folds.rows())
+    elif len(evaluation.epochs):
+        _say("")
+        show_epochs(evaluation.epochs.to_dicts())
+    if len(evaluation.sizes):
+        _say("")
+        _table(["Training rows", "Accuracy", "Macro-F1"], evaluation.sizes.rows())
+
+
+def _the_rest(hidden: int, unmentioned: pl.Series) -> None:
+    if hidden:
+        _say(f"... and {hidden:,} more, which the saved tables list.")
+    if len(unmentioned):
+        names = ", ".join(unmentioned) if len(unmentioned) <= _LONGEST_LIST else f"{len(unmentioned):,} targets"
+        _say(f"0 mentions: {names}.")
+
+
+def _table(headings: list[str], rows: Sequence[Iterable[object]], last_is_text: bool = False) -> None:
+    table = Table(headings[0], box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False, show_edge=False)
+    for heading in headings[1:]:
+        text = last_is_text and heading == headings[-1]
+        table.add_column(heading, justify="left" if text else "right", no_wrap=not text)
+    for row in rows:
+        table.add_row(
+            *(format("" if cell is None else cell, {int: ",", float: ".1f"}.get(type(cell), "")) for cell in row)
+        )
+    if rows:
+        _say(table)
+
+
+def _say(what: str | Table) -> None:
+    Console(markup=False, emoji=False, highlight=False).print(what, soft_wrap=isinstance(what, str))

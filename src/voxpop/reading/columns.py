@@ -7,13 +7,17 @@ from voxpop.errors import VoxpopError
 
 # For each role, its usual names, the most telling first. Case, spaces and punctuation do not matter.
 USUAL_NAMES = {
-    "text": "text review_text review_body review_content review body content comment comments feedback message",
-    "title": "title review_title review_headline headline summary subject",
-    "id": "id review_id doc_id",
+    "text": "text review_text review_body review_content review body content comment comments feedback message"
+    " post_text post_body post_content selftext pagetext post",
+    "title": "title review_title review_headline headline summary subject post_title post_subject",
+    "id": "id review_id doc_id comment_id post_id message_id",
     "rating": "rating stars star_rating review_rating review_stars overall overall_rating",
     "item": "item product product_name product_id asin business business_id hotel hotel_name restaurant",
-    "date": "date review_date created_at created timestamp time",
-    "author": "author author_id user_id reviewer_id user username reviewer reviewer_name",
+    "date": "date review_date created_at created timestamp time created_utc post_date post_time dateline",
+    "author": "author author_id user_id reviewer_id user username reviewer reviewer_name poster_id poster",
+    "thread_id": "thread_id topic_id link_id conversation_id thread",
+    "parent_id": "parent_id reply_to in_reply_to parent_post_id parent",
+    "position": "position post_number",
 }
 NO_COLUMN = "none"
 

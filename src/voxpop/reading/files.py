@@ -29,7 +29,7 @@ def read_file(path: Path, chosen: Mapping[str, str]) -> pl.DataFrame:
     if path.exists() and suffix not in _FORMATS:
         raise VoxpopError(f"{path} is not a kind of file that voxpop reads; give one of {', '.join(_FORMATS)}.")
     if suffix in _JSON_LINES:
-        frame = _frame_from_records(_read_records(path))
+        frame = frame_from_records(_read_records(path))
     elif suffix in _TABLES:
         frame = _read_table(path, chosen)
     else:
@@ -39,7 +39,7 @@ def read_file(path: Path, chosen: Mapping[str, str]) -> pl.DataFrame:
         except pl.exceptions.PolarsError as error:
             raise VoxpopError(f"{path} is not a whole Parquet file; export it again.") from error
     if frame.is_empty():
-        raise VoxpopError(f"{path} has no rows; export it again with its reviews.")
+        raise VoxpopError(f"{path} has no rows; export it again with its texts.")
     return frame
 
 
@@ -60,7 +60,7 @@ def _names(records: list[dict[str, Any]]) -> list[str]:
 def _read_records(path: Path) -> list[dict[str, Any]]:
     """The objects of a JSON Lines file."""
     records = []
-    for number, line in enumerate(io.StringIO(_read_text(path), newline=None), 1):
+    for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
         if line.strip():
             try:
                 record = json.loads(line)
@@ -100,7 +100,7 @@ def _as_text(value: object) -> str:
     return re.sub("[\ud800-\udfff]", "\ufffd", text)  # half of an emoji, where an exporter cut the text short
 
 
-def _frame_from_records(records: list[dict[str, Any]]) -> pl.DataFrame:
+def frame_from_records(records: list[dict[str, Any]]) -> pl.DataFrame:
     return frame_from_columns({name: [record.get(name) for record in records] for name in _names(records)})
 
 
@@ -113,11 +113,11 @@ def _read_bytes(path: Path) -> bytes:
     except Exception as error:  # each decompressor has its own kind
         raise VoxpopError(f"{path} cannot be read ({error}); check that it is a whole, readable file.") from error
     if not data.strip():
-        raise VoxpopError(f"{path} is empty; export it again with its reviews.")
+        raise VoxpopError(f"{path} is empty; export it again with its texts.")
     return data
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         return ftfy.guess_bytes(_read_bytes(path))[0].removeprefix("\ufeff")
     except UnicodeError as error:
@@ -125,7 +125,7 @@ def _read_text(path: Path) -> str:
 
 
 def _read_table(path: Path, chosen: Mapping[str, str]) -> pl.DataFrame:
-    text = _read_text(path)
+    text = read_text(path)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     separator, skipped = _find_header(text[:100_000], chosen)
     lines = io.StringIO(text, newline="")

@@ -10,7 +10,7 @@ import polars as pl
 
 from voxpop.errors import VoxpopError
 from voxpop.reading.columns import USUAL_NAMES, Roles, assign_roles
-from voxpop.reading.files import frame_from_columns, read_file
+from voxpop.reading.files import frame_from_columns, frame_from_records, read_file
 from voxpop.reading.ratings import to_stars
 
 
@@ -19,7 +19,8 @@ class PandasFrame(Protocol):
     def astype(self, dtype: Any) -> Any: ...
 
 
-Source = str | os.PathLike[str] | pl.DataFrame | PandasFrame | Iterable[str | None] | Iterable[os.PathLike[str]]
+Listed = Iterable[str | None] | Iterable[dict[str, Any]] | Iterable[os.PathLike[str]]
+Source = str | os.PathLike[str] | pl.DataFrame | PandasFrame | Listed
 
 
 @dataclass(frozen=True)
@@ -29,31 +30,42 @@ class Rows:
     roles: Roles
     rating_scale: int | None
 
+    @property
+    def threaded(self) -> bool:
+        return "thread_id" in self.roles or "parent_id" in self.roles
+
 
 def read(source: Source, chosen: Mapping[str, str], rating_scale: int | None) -> Rows:
-    """A string is a path. A list holds texts, or `Path`s to several files."""
-    frames: dict[str, pl.DataFrame] = {}
+    """A string is a path. A list holds texts, rows as dicts, or `Path`s to several files."""
+    tables: dict[str, pl.DataFrame] = {}
     roles: Roles = {}
-    for name, frame in _frames(source, chosen):
-        if frame.is_empty():
-            raise VoxpopError(f"{name} has no rows; pass at least one review.")
+    for name, frame in frames(source, chosen):
         found = assign_roles(frame.columns, chosen, name)
         roles = found | roles
         # Files may name a role differently; the first one's name stands for all.
         renames = {column: roles[role] for role, column in found.items() if column != roles[role]}
         if clashes := set(renames.values()) & set(frame.columns):
             raise VoxpopError(f"{name} uses the column {min(clashes)!r} unlike the files before it; rename it.")
-        frames[name] = frame.rename(renames)
+        tables[name] = frame.rename(renames)
     try:
-        own = pl.concat(frames.values(), how="diagonal_relaxed")
+        own = pl.concat(tables.values(), how="diagonal_relaxed")
     except pl.exceptions.PolarsError as error:
         raise VoxpopError("The files have columns of one name and different kinds; rename or drop them.") from error
 
-    fields = own.select(_as_text(own, roles.get(role)).alias(role) for role in USUAL_NAMES)
+    fields = own.select(as_text(own, roles.get(role)).alias(role) for role in USUAL_NAMES)
     stars, scale = pl.Series([None] * len(own), dtype=pl.Float64), None
     if "rating" in roles:
-        stars, scale = to_stars(fields["rating"].alias(roles["rating"]), rating_scale, " + ".join(frames))
+        stars, scale = to_stars(fields["rating"].alias(roles["rating"]), rating_scale, " + ".join(tables))
     return Rows(own, fields.with_columns(stars=stars), roles, scale)
+
+
+def frames(source: Source, chosen: Mapping[str, str]) -> list[tuple[str, pl.DataFrame]]:
+    """Each table of the source, with the name by which messages call it."""
+    found = _frames(source, chosen)
+    for name, frame in found:
+        if frame.is_empty():
+            raise VoxpopError(f"{name} has no rows; pass at least one text.")
+    return found
 
 
 def _frames(source: Source, chosen: Mapping[str, str]) -> list[tuple[str, pl.DataFrame]]:
@@ -69,10 +81,12 @@ def _frames(source: Source, chosen: Mapping[str, str]) -> list[tuple[str, pl.Dat
     if values and all(isinstance(value, os.PathLike) for value in values):
         paths = {Path(value).resolve(): Path(value) for value in values}  # a file named twice counts once
         return [(str(path), read_file(path, chosen)) for path in paths.values()]
+    if values and all(isinstance(value, dict) for value in values):
+        return [("The list", frame_from_records(values))]
     return [("The list", frame_from_columns({"text": values}))]
 
 
-def _as_text(own: pl.DataFrame, column: str | None) -> pl.Series:
+def as_text(own: pl.DataFrame, column: str | None) -> pl.Series:
     if column is None:
         return pl.repeat(None, len(own), dtype=pl.String, eager=True)
     values = own[column]

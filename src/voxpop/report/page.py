@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 
 import polars as pl
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from voxpop.labels import ANALYSED, OTHER, SENTIMENTS
 from voxpop.report.quotes import choose_quotes
+from voxpop.report.templates import fill
 
 _HEADLINES, _SHRINKAGE = 3, 10
 _STATUSES = {
     ANALYSED: "analysed",
     "empty": "had no text",
     "no_words": "had no words",
+    "only_quotes": "only quoted others",
     "deleted": "were deleted",
     "repost": "repeated an earlier row",
 }
@@ -31,6 +32,7 @@ def render(
     words: pl.DataFrame,
     cues: pl.DataFrame,
     roles: Mapping[str, str],
+    nouns: tuple[str, str],
     facts: Mapping[str, str],
 ) -> str:
     aspects = summary.filter(pl.col("documents") > 0).with_row_index("number", 1)
@@ -41,17 +43,12 @@ def render(
         share = pl.col(sentiment) / (pl.col("documents") + _SHRINKAGE)
         return named.filter(share > 0).sort(-share, "number").head(_HEADLINES).to_dicts()
 
-    environment = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["count"] = "{:,}".format
-    environment.filters["points"] = lambda share: f"{round(100 * share):+d}".replace("-", "−")
     statuses = dict(documents["status"].value_counts().rows())
-    return environment.get_template("report.html").render(
+    return fill(
+        "report.html",
+        noun=nouns[0],
+        subject=nouns[1],
+        unmentioned=summary.filter(documents=0)["aspect"].to_list(),
         sentiments=SENTIMENTS,
         aspects=aspects.to_dicts(),
         praised=leaders("positive"),
@@ -66,6 +63,6 @@ def render(
         analysed=statuses.get(ANALYSED, 0),
         rows=len(documents),
         statuses=[(statuses[status], meaning) for status, meaning in _STATUSES.items() if status in statuses],
-        rated="rating" in roles,
+        rated="rating" in roles and nouns[1] == "aspect",
         facts=facts,
     )

@@ -20,6 +20,11 @@ def choose_quotes(
     Readable, confident quotes come first, above all those with the bar's top words and a polar word of its side.
     Among them the order is random: the very surest are all alike.
     """
+    if "quote" in opinions.columns:  # a mention is shown in its sentence
+        marks = {f"mark_{edge}": pl.col(edge) - pl.col("quote_start") for edge in ("start", "end")}
+        opinions = opinions.with_columns(text="quote", p_aspect=1.0, **marks)
+    else:
+        opinions = opinions.with_columns(mark_start=None, mark_end=None)
     length, text = pl.col("text").str.len_chars(), pl.col("text")
     sureness = pl.max_horizontal(f"p_{name}" for name in SENTIMENTS) * pl.col("p_aspect").fill_null(1)
     top_tenth = sureness.quantile(0.9).over("aspect", "sentiment")
@@ -47,6 +52,6 @@ def choose_quotes(
         .head(QUOTES_A_BAR)
     )
     shown = [documents[roles[role]].cast(pl.String).alias(role) for role in ("rating", "item", "date") if role in roles]
-    return ranked.select("doc_id", "aspect", "bar", "text").join(
+    return ranked.select("doc_id", "aspect", "bar", "text", "mark_start", "mark_end").join(
         pl.DataFrame([documents["doc_id"], *shown]), on="doc_id", maintain_order="left"
     )

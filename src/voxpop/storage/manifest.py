@@ -27,7 +27,7 @@ def is_manifest(path: Path) -> bool:
 def opened(path: Path, kind: str) -> Iterator[dict[str, Any]]:
     """The manifest's values. Any failure to read the folder inside the block becomes a clear message."""
     if not path.is_file():
-        raise VoxpopError(f"{path.parent} holds no saved {kind}; give a folder that voxpop analyze wrote.")
+        raise VoxpopError(f"{path.parent} holds no saved {kind}; give a folder that voxpop wrote.")
     try:
         values = json.loads(path.read_text(encoding="utf-8"))
         if values[_KEY] > FORMAT:
@@ -36,4 +36,4 @@ def opened(path: Path, kind: str) -> Iterator[dict[str, Any]]:
     except VoxpopError:
         raise
     except (OSError, ValueError, KeyError, TypeError, AttributeError, PolarsError, SafetensorError) as error:
-        raise VoxpopError(f"The {kind} in {path.parent} is damaged; restore it or run voxpop analyze again.") from error
+        raise VoxpopError(f"The {kind} in {path.parent} is damaged; restore it or make it again.") from error

@@ -1,26 +1,59 @@
 """A model's folder: its values in JSON and its arrays in safetensors."""
 
+import os
+from collections.abc import Collection
 from pathlib import Path
 
 from safetensors.numpy import load_file, save
 
-from voxpop.models.lazaridou.model import DiscourseModel
-from voxpop.storage.manifest import opened, write_manifest
+from voxpop.errors import VoxpopError
+from voxpop.models import catalog
+from voxpop.models.examples import Data
+from voxpop.storage import output
+from voxpop.storage.manifest import is_manifest, opened, write_manifest
 
-FOLDER, VALUES, ARRAYS = "model", "model.json", "parameters.safetensors"
+ModelSource = str | os.PathLike[str] | catalog.Model
 
 
-def save_model(model: DiscourseModel, folder: Path) -> None:
-    values, arrays = model.to_data()
-    folder.mkdir()
-    write_manifest(folder / VALUES, values)
+def write_data(data: Data, values_file: Path, arrays_file: Path) -> None:
+    values, arrays = data
+    write_manifest(values_file, values)
     # safetensors writes an array's memory as it lies, whatever its strides.
-    (folder / ARRAYS).write_bytes(save({name: array.copy(order="C") for name, array in arrays.items()}))
+    arrays_file.write_bytes(save({name: array.copy(order="C") for name, array in arrays.items()}))
 
 
-def load_model(folder: Path) -> DiscourseModel:
+def check_model_folder(folder: Path) -> None:
+    output.check_folder(folder, output.MODEL_FILES)
+    if folder.resolve().name == output.MODEL and is_manifest(folder.resolve().parent / output.MANIFEST):
+        raise VoxpopError(f"{folder} belongs to the result around it; choose another folder for this model.")
+
+
+def save_model(model: catalog.Model, folder: str | os.PathLike[str]) -> None:
+    """An earlier model there is replaced; no other file is."""
+    check_model_folder(Path(folder))
+    with output.staged(Path(folder)) as scratch:
+        write_data(model.to_data(), scratch / output.VALUES, scratch / output.ARRAYS)
+
+
+def load_model(folder: str | os.PathLike[str]) -> catalog.Model:
     """`folder` is a model's, or that of the result that holds it."""
-    if (folder / FOLDER / VALUES).is_file():
-        folder = folder / FOLDER
-    with opened(folder / VALUES, "model") as values:
-        return DiscourseModel.from_data(values, load_file(folder / ARRAYS))
+    folder = Path(folder)
+    if not (folder / output.VALUES).is_file() and (folder / output.MODEL / output.VALUES).is_file():
+        folder = folder / output.MODEL
+    with opened(folder / output.VALUES, "model") as values:
+        return catalog.from_data(values, load_file(folder / output.ARRAYS))
+
+
+def name_or_model(source: ModelSource, names: Collection[str]) -> str | catalog.Model:
+    """One of the `names` as it is, and a folder as the model that it holds."""
+    if not isinstance(source, str | os.PathLike):
+        return source
+    if isinstance(source, str) and source in names:
+        return source
+    if Path(source).is_dir():
+        return load_model(source)
+    if source in catalog.TRAINED_MODELS:
+        raise VoxpopError(f"{source} learns from labels; run voxpop train --model {source}, and give its folder here.")
+    raise VoxpopError(
+        f"There is no model {str(source)!r} for this; choose {', '.join(names)} or a saved model's folder."
+    )

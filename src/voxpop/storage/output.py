@@ -5,27 +5,44 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import polars as pl
 from polars.exceptions import PolarsError
 
 from voxpop.errors import VoxpopError
-from voxpop.storage import model
 from voxpop.storage.manifest import is_manifest
 
-MANIFEST, DOCUMENTS, OPINIONS = "run.json", "documents.parquet", "opinions.parquet"
+# The files of each kind of folder, its manifest first
+MODEL_FILES = VALUES, ARRAYS = "model.json", "parameters.safetensors"
+MANIFEST, DOCUMENTS, OPINIONS, MODEL = "run.json", "documents.parquet", "opinions.parquet", "model"
 SUMMARY, WORDS, CUES, REPORT = "summary.csv", "words.csv", "cues.csv", "report.html"
-_MODEL_FILES = (f"{model.FOLDER}/{model.VALUES}", f"{model.FOLDER}/{model.ARRAYS}")
-RESULT_FILES = (MANIFEST, DOCUMENTS, OPINIONS, SUMMARY, WORDS, CUES, REPORT, *_MODEL_FILES)
+RESULT_FILES = (MANIFEST, DOCUMENTS, OPINIONS, SUMMARY, WORDS, CUES, REPORT, *(f"{MODEL}/{n}" for n in MODEL_FILES))
+EMBEDDINGS, VECTORS, PARAGRAPHS = "embeddings.json", "vectors.safetensors", "paragraphs.parquet"
+NEIGHBOURS, MAP = "neighbours.csv", "map.html"
+EMBEDDING_FILES = (EMBEDDINGS, VECTORS, PARAGRAPHS, NEIGHBOURS, MAP)
+MENTIONS_FILES = ("mentions.json", "counts.csv", "synonym_counts.csv", "suggestions.csv")
+
+_FORMULA = r"'*[=+\-@\t\r]"  # a cell that a spreadsheet would run, or that only looks defused
 
 
-def check_result_folder(folder: Path) -> None:
+def check_folder(folder: Path, files: tuple[str, ...]) -> None:
     """Refuse a folder where saving would replace a file that voxpop did not write."""
-    for place in (folder / model.FOLDER, folder, *folder.parents):
+    for place in (*{(folder / name).parent for name in files}, *folder.parents):
         if place.exists() and not place.is_dir():
             raise VoxpopError(f"{place} is a file, not a folder; choose another output folder.")
-    if not is_manifest(folder / MANIFEST):
-        for name in RESULT_FILES:
+    if not is_manifest(folder / files[0]):
+        for name in files:
             if (folder / name).exists():
                 raise VoxpopError(f"{folder / name} is not part of a voxpop result; move it, or choose another folder.")
+
+
+def write_csv(table: pl.DataFrame, path: Path) -> None:
+    """An apostrophe keeps a name such as "@home" from becoming a formula in a spreadsheet."""
+    table.with_columns(pl.col(pl.String).str.replace(f"^({_FORMULA})", "'$1")).write_csv(path)
+
+
+def read_csv(path: Path, types: dict[str, type[pl.DataType]]) -> pl.DataFrame:
+    table = pl.read_csv(path, schema_overrides=types, glob=False)
+    return table.with_columns(pl.col(pl.String).str.replace(f"^'({_FORMULA})", "$1"))
 
 
 @contextmanager
@@ -37,7 +54,7 @@ def staged(folder: Path) -> Iterator[Path]:
             yield Path(scratch)
             files = [path.relative_to(scratch) for path in Path(scratch).rglob("*") if path.is_file()]
             # The manifest goes first, so that the next run still knows the folder as its own.
-            for name in sorted(files, key=lambda name: name.name != MANIFEST):
+            for name in sorted(files, key=lambda name: (len(name.parts), name.suffix != ".json")):
                 (folder / name).parent.mkdir(exist_ok=True)
                 (scratch / name).replace(folder / name)
     except (OSError, PolarsError) as error:

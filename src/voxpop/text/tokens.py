@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voxpop.compiled import Ints, inlined, kernel
+from voxpop.text.placeholders import masked
 
 # Broken exports leave U+0019, the low byte of U+2019, where the apostrophe was.
 APOSTROPHES = "'’‘`´ʼ\x19"
@@ -31,16 +32,21 @@ class Tokens:
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:
-    joined = "".join(texts)
-    characters = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
-    present = np.zeros(int(characters.max(initial=0)) + 1, bool)
-    present[characters] = True
-    kinds = np.zeros(len(present), np.uint8)
-    for code in np.flatnonzero(present).tolist():
-        kinds[code] = _kind(chr(code))
+    joined = "".join(map(masked, texts))
+    characters, kinds = code_points(joined, _kind)
     text_bounds = np.cumsum([0, *map(len, texts)], dtype=np.int32)
-    spans, words, gaps, starts, bounds = _scan(characters, kinds, text_bounds)
+    spans, words, gaps, starts, bounds = _scan(characters, kinds.astype(np.uint8), text_bounds)
     return Tokens([joined[start:end] for start, end in spans.tolist()], words, gaps, starts, bounds)
+
+
+def code_points(text: str, describe: Callable[[str], int]) -> tuple[NDArray[np.uint32], Ints]:
+    """The text's characters, and a table by code point that describes those present: what a kernel can read."""
+    characters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    table = np.zeros(int(characters.max(initial=0)) + 1, np.int32)
+    _mark_present(characters, table)
+    for code in np.flatnonzero(table).tolist():
+        table[code] = describe(chr(code))
+    return characters, table
 
 
 @lru_cache(maxsize=1 << 17)
@@ -60,6 +66,12 @@ def _kind(character: str) -> int:
     if category == "So" and character >= "☀" and character != "\ufffd":
         return _EMOJI
     return _LETTER if category[0] in "LM" and character != "\ufe0f" else _OTHER
+
+
+@kernel
+def _mark_present(characters: NDArray[np.uint32], table: Ints) -> None:
+    for character in characters:
+        table[character] = 1
 
 
 @inlined

@@ -4,9 +4,13 @@ import tomllib
 from importlib.resources import files
 
 
+def _text(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
 def _read(name: str) -> dict[str, str]:
     """Each word of a list, with the first group that holds it."""
-    groups = tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+    groups = tomllib.loads(_text(name))
     return {word: group for group, words in reversed(groups.items()) for word in words.split()}
 
 
@@ -17,3 +21,4 @@ BARE_OPINIONS = frozenset(word for word, group in _OPINIONS.items() if group.sta
 
 NEGATIONS = frozenset(word for word, group in WORD_CLASS.items() if group.startswith("negat"))
 FUNCTION_WORDS = frozenset(word for word, group in WORD_CLASS.items() if not group.startswith("open_"))
+EVERYDAY_WORDS = FUNCTION_WORDS | set(_text("everyday_words.txt").partition("\n")[2].split())

@@ -19,6 +19,7 @@ from voxpop.models.lazaridou.vocabulary import LONGEST_CUE, Vocabulary
 _SURE_ENOUGH = 0.3  # a segment with no aspect this likely goes to `other`
 _KEYWORDS, _KEYWORD_SHARE = 40, 0.6  # an aspect's commonest words are its keywords, if it holds this share of them
 _TOP_WORDS, _TOP_CUES = 12, 20
+CUE_COLUMNS = {"discourse": pl.String, "cue": pl.String, "share": pl.Float64}
 
 
 class Parameters(NamedTuple):
@@ -143,7 +144,7 @@ class DiscourseModel:
             for kind, name in enumerate(chain.CLASSES)
             for cue in most_telling(counts[:, kind], uses, _TOP_CUES)
         ]
-        return pl.DataFrame(rows, {"discourse": pl.String, "cue": pl.String, "share": pl.Float64}, orient="row")
+        return pl.DataFrame(rows, CUE_COLUMNS, orient="row")
 
     def to_data(self) -> tuple[dict[str, Any], dict[str, Floats]]:
         """The model as plain values and arrays."""

@@ -1,0 +1,97 @@
+"""The commands `analyze` and `segment`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import voxpop
+from voxpop.cli.files import protect_inputs, write_json_lines
+from voxpop.cli.options import Lexicon, Preset, Seed, Targets, TextColumn, Workers, column, named_columns
+from voxpop.errors import VoxpopError
+
+SAMPLE = Path(__file__).parents[1] / "sample" / "hotel_reviews.csv"
+
+
+def analyze(
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The folder for the report and tables.")],
+    inputs: Annotated[
+        list[Path] | None, typer.Argument(metavar="INPUT", help="CSV, JSON Lines or Parquet, plain or compressed.")
+    ] = None,
+    sample: Annotated[bool, typer.Option("--sample", help="Analyse the bundled, model-written hotel reviews.")] = False,
+    aspects: Annotated[
+        int | None, typer.Option(metavar="N", help="How many aspects to find. [default: up to 10]")
+    ] = None,
+    targets: Targets = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|PATH",
+            help="For aspects, discourse (the default) or sentasp. For targets, lexicon (the default) or"
+            " handcrafted-lexicon. Or a saved model.",
+        ),
+    ] = None,
+    preset: Preset = None,
+    lexicon: Lexicon = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    text_column: TextColumn = None,
+    title_column: Annotated[str | None, column("title, or none")] = None,
+    id_column: Annotated[str | None, column("row's id, or none")] = None,
+    rating_column: Annotated[str | None, column("stars, or none")] = None,
+    item_column: Annotated[str | None, column("thing reviewed, or none")] = None,
+    date_column: Annotated[str | None, column("date, or none")] = None,
+    author_column: Annotated[str | None, column("author, or none")] = None,
+    thread_id_column: Annotated[str | None, column("thread's id, or none")] = None,
+    parent_id_column: Annotated[str | None, column("id of the post answered, or none")] = None,
+    position_column: Annotated[str | None, column("post's number in its thread, or none")] = None,
+    rating_scale: Annotated[
+        int | None, typer.Option(metavar="TOP", help="The highest rating. [default: 5 or 10]")
+    ] = None,
+) -> None:
+    """Find the aspects or targets that people discuss, the sentiment toward each, and the quotes."""
+    if bool(inputs) == sample:
+        raise VoxpopError("Give either a file of reviews or --sample, as in: voxpop analyze reviews.csv -o out")
+    from voxpop.cli import terminal
+    from voxpop.storage import output
+
+    paths = inputs or [SAMPLE]
+    output.check_folder(out, output.RESULT_FILES)
+    protect_inputs([*paths, targets, lexicon], [out / name for name in output.RESULT_FILES])
+    columns = named_columns(text=text_column, title=title_column, id=id_column, date=date_column, author=author_column)
+    columns |= named_columns(rating=rating_column, item=item_column)
+    columns |= named_columns(thread_id=thread_id_column, parent_id=parent_id_column, position=position_column)
+    with terminal.progress_bars() as progress:
+        result = voxpop.analyze(
+            paths,
+            aspects=aspects,
+            targets=targets,
+            model=model,
+            preset=preset,
+            lexicon=lexicon,
+            columns=columns,
+            rating_scale=rating_scale,
+            seed=seed,
+            workers=workers,
+            progress=progress,
+        )
+        progress("Writing", 0, 1)
+        result.save(out)
+    terminal.show_summary(result, out / output.REPORT)
+
+
+def segment(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Rows with a text column, in any format that analyze reads.")
+    ],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT.jsonl", help="The same rows, with their segments.")],
+    text_column: TextColumn = None,
+) -> None:
+    """Cut texts into clauses: add to each row a list of [start, end] offsets."""
+    from voxpop.reading.files import read_rows
+
+    protect_inputs([file], [out])
+    rows, name = read_rows(file, named_columns(text=text_column))
+    segments = voxpop.segment(text if isinstance(text := row.get(name), str) else "" for row in rows)
+    write_json_lines(({**row, "segments": spans} for row, spans in zip(rows, segments, strict=True)), out)
+    typer.echo(f"Wrote {sum(map(len, segments)):,} segments of {len(rows):,} rows to {out}")

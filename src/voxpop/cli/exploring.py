@@ -1,0 +1,65 @@
+"""The commands `mentions` and `embed`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+import voxpop
+from voxpop.cli.files import protect_inputs
+from voxpop.cli.options import Inputs, Seed, Targets, TextColumn, Workers, named_columns
+
+
+def mentions(
+    inputs: Inputs,
+    targets: Targets = "supplements",
+    out: Annotated[Path | None, Option("--out", "-o", metavar="OUT", help="A folder for the whole tables.")] = None,
+    workers: Workers = None,
+    text_column: TextColumn = None,
+) -> None:
+    """Count each target's mentions by synonym, and suggest further synonyms."""
+    from voxpop.cli import terminal
+    from voxpop.storage import output
+
+    if out:
+        output.check_folder(out, output.MENTIONS_FILES)
+        protect_inputs([*inputs, targets], [out / name for name in output.MENTIONS_FILES])
+    found = voxpop.mentions(inputs, targets=targets or "", columns=named_columns(text=text_column), workers=workers)
+    terminal.show_mentions(found)
+    if out:
+        found.save(out)
+        typer.echo(f"Tables: {out}")
+
+
+def embed(
+    inputs: Inputs,
+    out: Annotated[Path, Option("--out", "-o", metavar="OUT", help="The folder for the vectors and their map.")],
+    targets: Targets = None,
+    near: Annotated[
+        str | None, Option(metavar="WORDS", help="Show the neighbours of these, such as sleep,zinc.")
+    ] = None,
+    dimensions: Annotated[int, Option(metavar="N", help="The length of a vector.")] = 200,
+    epochs: Annotated[int | None, Option(metavar="N", help="[default: 5 to 40, more for a small corpus]")] = None,
+    seed: Seed = 0,
+    text_column: TextColumn = None,
+) -> None:
+    """Learn word and paragraph vectors, and show which words are used alike."""
+    from voxpop.cli import terminal
+    from voxpop.storage import output
+
+    output.check_folder(out, output.EMBEDDING_FILES)
+    protect_inputs([*inputs, targets], [out / name for name in output.EMBEDDING_FILES])
+    with terminal.progress_bars() as progress:
+        embedded = voxpop.embed(
+            inputs,
+            targets=targets,
+            dimensions=dimensions,
+            epochs=epochs,
+            columns=named_columns(text=text_column),
+            seed=seed,
+            progress=progress,
+        )
+    embedded.save(out)
+    typer.echo(f"Saved the vectors of {len(embedded.embeddings.words):,} words. Map: {out / output.MAP}")
+    terminal.show_neighbours(embedded.neighbours(near.split(",") if near else None))

@@ -1,0 +1,146 @@
+"""The commands `train`, `predict` and `evaluate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import voxpop
+from voxpop.cli.files import protect_inputs, write_json_lines
+from voxpop.cli.options import Lexicon, Preset, Seed, TextColumn, named_columns
+
+_TRAINED = "pv-mlp, pv-maxent, pv-nb, pv-svm, lstm, td-lstm, flow-lstm, split-lstm or ml-split-lstm"
+
+Files = Annotated[list[Path], Argument(metavar="FILE", help="Rows with a text, a target or its span, and labels.")]
+Dev = Annotated[Path | None, Option(metavar="FILE", help="Rows to stop early on. [default: a tenth of the threads]")]
+Label = Annotated[str | None, Option(metavar="NAME", help="What to learn: sentiment, relevant or general.")]
+Vectors = Annotated[
+    str | None,
+    Option(metavar="corpus|PATH", help="Learn word vectors from the rows, or load them. [default: one download]"),
+]
+Balance = Annotated[
+    str | None, Option(metavar="HOW", help="For rare classes: weights (the default), oversample or none.")
+]
+Merge = Annotated[str | None, Option(metavar="HOW", help="For the LSTMs' states: concat (the default), sum or mean.")]
+Dropout = Annotated[float | None, Option(metavar="SHARE", help="Of an LSTM's inputs. [default: 0.4]")]
+RecurrentDropout = Annotated[float | None, Option(metavar="SHARE", help="Of an LSTM's state. [default: 0.25]")]
+Epochs = Annotated[int | None, Option(metavar="N", help="The most epochs. [default: 40]")]
+
+
+def train(
+    files: Files,
+    out: Annotated[Path, Option("--out", "-o", metavar="MODEL", help="The folder for the model.")],
+    model: Annotated[str, Option(metavar="NAME", help=f"{_TRAINED}.")] = "td-lstm",
+    dev: Dev = None,
+    label: Label = None,
+    vectors: Vectors = None,
+    balance: Balance = None,
+    merge: Merge = None,
+    dropout: Dropout = None,
+    recurrent_dropout: RecurrentDropout = None,
+    epochs: Epochs = None,
+    preset: Preset = None,
+    lexicon: Lexicon = None,
+    seed: Seed = 0,
+) -> None:
+    """Train a model on labelled rows."""
+    from voxpop.cli import terminal
+    from voxpop.storage.model import check_model_folder
+
+    check_model_folder(out)
+    with terminal.progress_bars() as progress:
+        trained = voxpop.train(
+            files,
+            model=model,
+            dev=dev,
+            preset=preset,
+            lexicon=lexicon,
+            seed=seed,
+            progress=progress,
+            label=label,
+            vectors=vectors,
+            balance=balance,
+            merge=merge,
+            dropout=dropout,
+            recurrent_dropout=recurrent_dropout,
+            epochs=epochs,
+        )
+    voxpop.save_model(trained, out)
+    terminal.show_epochs(getattr(trained, "history", []))
+    typer.echo(f"Saved {trained.name}, which predicts {trained.label}, to {out}")
+
+
+def predict(
+    file: Annotated[Path, Argument(metavar="FILE", help="Rows with a text, and a target or its span.")],
+    out: Annotated[Path, Option("--out", "-o", metavar="OUT.jsonl", help="The same rows, with their sentiment.")],
+    model: Annotated[
+        str, Option(metavar="NAME|PATH", help="lexicon, handcrafted-lexicon or a saved model.")
+    ] = "lexicon",
+    preset: Preset = None,
+    lexicon: Lexicon = None,
+    text_column: TextColumn = None,
+) -> None:
+    """Add to each row the sentiment toward its target, with probabilities."""
+    from voxpop.reading.files import read_rows
+
+    protect_inputs([file, lexicon], [out])
+    columns = named_columns(text=text_column)
+    labels = voxpop.predict(file, model=model, preset=preset, lexicon=lexicon, columns=columns)
+    rows, _ = read_rows(file, columns)
+    write_json_lines((row | new for row, new in zip(rows, labels.iter_rows(named=True), strict=True)), out)
+    typer.echo(f"Wrote {len(rows):,} rows to {out}")
+
+
+def evaluate(
+    files: Files,
+    model: Annotated[
+        str, Option(metavar="NAME|PATH", help=f"A lexicon or a saved model to score; or one to train: {_TRAINED}.")
+    ] = "lexicon",
+    out: Annotated[Path | None, Option("--out", "-o", metavar="OUT.json", help="Also write every figure here.")] = None,
+    folds: Annotated[int | None, Option(metavar="N", help="Cross-validate, with whole threads. [default: 5]")] = None,
+    test: Annotated[Path | None, Option(metavar="FILE", help="Test on these rows instead.")] = None,
+    unseen_target: Annotated[
+        str | None, Option(metavar="NAME", help="Test on this target, and train on none of its threads.")
+    ] = None,
+    curve: Annotated[bool, Option("--curve", help="Also train on an eighth, a quarter and half of the rows.")] = False,
+    dev: Dev = None,
+    label: Label = None,
+    vectors: Vectors = None,
+    balance: Balance = None,
+    merge: Merge = None,
+    dropout: Dropout = None,
+    recurrent_dropout: RecurrentDropout = None,
+    epochs: Epochs = None,
+    preset: Preset = None,
+    lexicon: Lexicon = None,
+    seed: Seed = 0,
+) -> None:
+    """Score a model on labelled rows: accuracy, macro-F1, each class, and what it confuses."""
+    from voxpop.cli import terminal
+
+    protect_inputs([*files, test, dev, lexicon, vectors], [out] if out else [])
+    with terminal.progress_bars() as progress:
+        evaluation = voxpop.evaluate(
+            files,
+            model=model,
+            test=test,
+            folds=folds,
+            unseen_target=unseen_target,
+            curve=curve,
+            dev=dev,
+            preset=preset,
+            lexicon=lexicon,
+            seed=seed,
+            progress=progress,
+            label=label,
+            vectors=vectors,
+            balance=balance,
+            merge=merge,
+            dropout=dropout,
+            recurrent_dropout=recurrent_dropout,
+            epochs=epochs,
+        )
+    terminal.show_evaluation(evaluation)
+    if out:
+        write_json_lines([evaluation.to_dict()], out, indent=2)

@@ -1,0 +1,28 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, models
+
+
+def column(role: str) -> models.OptionInfo:
+    option: models.OptionInfo = Option(metavar="NAME", help=f"The column with the {role}.")
+    return option
+
+
+def named_columns(**columns: str | None) -> dict[str, str]:
+    return {role: name for role, name in columns.items() if name is not None}
+
+
+Inputs = Annotated[list[Path], Argument(metavar="INPUT", help="CSV, JSON Lines or Parquet, plain or compressed.")]
+TextColumn = Annotated[str | None, column("text")]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
+Workers = Annotated[
+    int | None, Option(metavar="N", help="Threads to use; the result is the same. [default: cores, up to 8]")
+]
+Preset = Annotated[str | None, Option(metavar="NAME", help="The model's settings: default or thesis.")]
+Lexicon = Annotated[Path | None, Option(metavar="FILE", help="Words and their polarities, for the lexicon models.")]
+Targets = Annotated[
+    str | None, Option(metavar="NAMES|FILE", help="Names such as zinc,melatonin, a file of them, or supplements.")
+]

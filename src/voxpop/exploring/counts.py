@@ -1,0 +1,67 @@
+"""`mentions`: how often each target and synonym occurs."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from voxpop import partitions
+from voxpop.exploring.corpus import cleaned_posts
+from voxpop.exploring.suggestions import suggest_synonyms
+from voxpop.reading.sources import Source
+from voxpop.storage import output
+from voxpop.storage.manifest import write_manifest
+from voxpop.targets.lists import SUPPLEMENTS, TargetSource, read_targets
+from voxpop.targets.matching import Matcher
+from voxpop.work import Workers
+
+_SUGGESTING_CHARACTERS = 25_000_000  # suggestions come from a sample of a larger corpus
+
+
+@dataclass(frozen=True, eq=False)
+class Mentions:
+    targets: pl.DataFrame  # `target`, `posts`, `mentions`, `set_aside`; every target has a row
+    synonyms: pl.DataFrame  # the same for each `synonym` that occurs
+    suggestions: pl.DataFrame  # `target`, `suggestion`, `count`, `reason`
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        output.check_folder(Path(folder), output.MENTIONS_FILES)
+        with output.staged(Path(folder)) as scratch:
+            manifest, *names = output.MENTIONS_FILES
+            write_manifest(scratch / manifest, {})
+            for table, name in zip((self.targets, self.synonyms, self.suggestions), names, strict=True):
+                output.write_csv(table, scratch / name)
+
+
+def mentions(
+    source: Source,
+    *,
+    targets: TargetSource = SUPPLEMENTS,
+    columns: Mapping[str, str] | None = None,
+    workers: int | None = None,
+) -> Mentions:
+    """Count as `analyze` does. `set_aside` is the ambiguous names whose context did not let them count."""
+    matcher, posts = Matcher(read_targets(targets)), cleaned_posts(source, columns)
+
+    def find(part: pl.DataFrame) -> pl.DataFrame:
+        found = matcher.find(part["text"].to_list())
+        return found.with_columns(post=part["doc_id"].gather(found["post"]))
+
+    with Workers(workers) as pool:
+        found = pl.concat(pool.map(find, partitions.of_documents(posts)))
+    counted = pl.col("counted")
+    counts = {
+        "posts": pl.col("post").filter(counted).n_unique(),
+        "mentions": counted.sum(),
+        "set_aside": (~counted).sum(),
+    }
+    by_target = pl.DataFrame({"target": list(matcher.targets)}).join(
+        found.group_by("target").agg(**counts), "target", "left"
+    )
+    by_target = by_target.fill_null(0).sort(-pl.col("posts", "mentions", "set_aside").cast(pl.Int64), "target")
+    by_synonym = found.group_by("target", "synonym").agg(**counts).sort(-pl.col("mentions").cast(pl.Int64), "synonym")
+    by_synonym = by_target.select("target").join(by_synonym, "target", maintain_order="left_right")
+    sample = partitions.sample(posts, _SUGGESTING_CHARACTERS, seed=0)["text"].to_list()
+    return Mentions(by_target, by_synonym, suggest_synonyms(sample, matcher))

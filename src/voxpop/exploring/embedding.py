@@ -1,0 +1,105 @@
+"""`embed`: word and paragraph vectors from the user's corpus, with their neighbours and a map."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from voxpop import partitions
+from voxpop.errors import VoxpopError
+from voxpop.exploring.corpus import cleaned_posts
+from voxpop.extras import require_train_extra
+from voxpop.models.fogh.embeddings import Embeddings, token_of, unit_rows
+from voxpop.models.fogh.settings import DIMENSIONS
+from voxpop.options import check_number, check_seed
+from voxpop.reading.sources import Source
+from voxpop.report.word_map import render_map
+from voxpop.storage import output
+from voxpop.storage.model import write_data
+from voxpop.targets.lists import TargetSource, read_targets
+from voxpop.text.wordlists import EVERYDAY_WORDS
+from voxpop.work import Progress, silent
+
+_CHARACTERS = 100_000_000  # a larger corpus is sampled
+_SHOWN, _NEIGHBOURS = 40, 8
+
+
+@dataclass(frozen=True, eq=False)
+class Embedded:
+    embeddings: Embeddings
+    paragraphs: pl.DataFrame  # `doc_id` and `vector`
+    seed: int
+
+    def neighbours(self, words: Iterable[str] | None = None) -> pl.DataFrame:
+        """Each `word`, its nearest `neighbour`s and their cosine `similarity`. The default is the commonest targets."""
+        known, vectors = self.embeddings.words, unit_rows(self.embeddings.vectors.astype(np.float32))
+        numbers = {word: number for number, word in enumerate(known)}
+        wordlike = np.array([word[0].isalnum() for word in known])
+        rows = []
+        for word in self._commonest() if words is None else words:
+            if (token := "_".join(self.embeddings.read([word])[0])) not in numbers and (
+                token := token_of(word)
+            ) not in numbers:
+                raise VoxpopError(f"The word {word!r} is too rare in the corpus to have a vector; try a commoner one.")
+            cosines = vectors @ vectors[numbers[token]]
+            order = np.argsort(-cosines, kind="stable")
+            nearest = order[wordlike[order] & (order != numbers[token])][:_NEIGHBOURS]
+            rows += [(token, known[other], round(float(cosines[other]), 3)) for other in nearest]
+        return pl.DataFrame(rows, {"word": pl.String, "neighbour": pl.String, "similarity": pl.Float64}, orient="row")
+
+    def map(self) -> pl.DataFrame:
+        """t-SNE's `x` and `y` for the default words of `neighbours` and their neighbours, which are not `main`."""
+        near = self.neighbours()
+        words = pl.concat([near["word"], near["neighbour"]]).unique(maintain_order=True)
+        numbers = {word: number for number, word in enumerate(self.embeddings.words)}
+        vectors = unit_rows(self.embeddings.vectors[[numbers[word] for word in words]].astype(np.float32))
+        places = np.eye(len(words), 2)
+        if len(words) > 3:
+            from sklearn.manifold import TSNE
+
+            tsne = TSNE(perplexity=min(15, (len(words) - 1) / 3), init="random", random_state=self.seed % 2**32)
+            places = tsne.fit_transform(vectors)
+        return pl.DataFrame(
+            {"word": words, "x": places[:, 0], "y": places[:, 1], "main": words.is_in(near["word"].implode())}
+        )
+
+    def _commonest(self) -> list[str]:
+        tokens, words = set(map(token_of, self.embeddings.targets)), self.embeddings.words
+        telling = [word for word in words if word[0].isalpha() and "'" not in word and word not in EVERYDAY_WORDS]
+        return ([word for word in words if word in tokens] or telling or [w for w in words if w.isalnum()])[:_SHOWN]
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        output.check_folder(Path(folder), output.EMBEDDING_FILES)
+        neighbours = self.neighbours()
+        page = render_map(self.map(), neighbours)
+        with output.staged(Path(folder)) as scratch:
+            write_data(self.embeddings.to_data(), scratch / output.EMBEDDINGS, scratch / output.VECTORS)
+            self.paragraphs.write_parquet(scratch / output.PARAGRAPHS)
+            output.write_csv(neighbours, scratch / output.NEIGHBOURS)
+            (scratch / output.MAP).write_text(page, encoding="utf-8")
+
+
+def embed(
+    source: Source,
+    *,
+    targets: TargetSource | None = None,
+    dimensions: int = DIMENSIONS,
+    epochs: int | None = None,
+    columns: Mapping[str, str] | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Embedded:
+    """Train skip-gram and PV-DBOW on the cleaned texts, with one token for each target's synonyms."""
+    require_train_extra("voxpop embed")
+    from voxpop.models.fogh.skipgram import train_embeddings
+
+    check_number("--dimensions", dimensions, 2, 1000)
+    check_number("--epochs", epochs, 1, 1000)
+    check_seed(seed)
+    listed = {} if targets is None else read_targets(targets)
+    posts = partitions.sample(cleaned_posts(source, columns), _CHARACTERS, seed)
+    embeddings, vectors = train_embeddings(posts["text"].to_list(), listed, dimensions, epochs, seed, progress)
+    return Embedded(embeddings, posts.select("doc_id", vector=pl.Series(vectors)), seed)

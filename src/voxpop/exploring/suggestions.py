@@ -1,0 +1,106 @@
+"""Words of the user's own corpus that may be further synonyms of a target."""
+
+import re
+from collections.abc import Iterator
+from operator import ne
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+from scipy.sparse.linalg import norm
+
+from voxpop.targets.lists import NEVER, Targets, unmarked
+from voxpop.targets.matching import Matcher
+from voxpop.text.wordlists import EVERYDAY_WORDS
+from voxpop.text.words import as_words
+
+Suggestion = tuple[str, str, str]  # the target, the word, and the reason
+
+_SHORTEST_MISSPELT = 6  # letters; shorter words are too often one letter from another word
+_FEWEST_USES, _ALIKE, _NEIGHBOURS = 3, 0.3, 3
+_SLOT = "_target{}_"
+_ALIAS = re.compile(r"(_target\d+_) +(?:\((?:aka |also called |or )?([^\W\d]\w{1,19})\)|aka (\w+))", re.IGNORECASE)
+
+
+def suggest_synonyms(texts: list[str], matcher: Matcher) -> pl.DataFrame:
+    slots = {target: _SLOT.format(number) for number, target in enumerate(matcher.targets)}
+    targets = {slot: target for target, slot in slots.items()}
+    texts = matcher.replace(texts, slots, everywhere=True)
+    words = as_words([f"{text} | |" for text in texts]).explode()  # no context reaches into the next post
+    uses = dict(words.value_counts().iter_rows())
+    unknown = {word for word in uses if word[:1].isalpha() and "'" not in word and not _is_everyday(word)}
+    unknown -= {unmarked(spelling).lower() for spellings in matcher.targets.values() for spelling in spellings}
+
+    misspelt = _misspellings(unknown, uses, slots, matcher.targets)
+    found = [*_aliases(texts, targets), *misspelt, *_used_alike(words, unknown, targets)]
+    table = pl.DataFrame(found, dict.fromkeys(("target", "suggestion", "reason"), pl.String), orient="row")
+    return (
+        table.filter(pl.col("suggestion").is_in(list(unknown)))
+        .unique(["target", "suggestion"], keep="first", maintain_order=True)
+        .select(
+            "target",
+            "suggestion",
+            pl.col("suggestion").replace_strict(uses, return_dtype=pl.Int64).alias("count"),
+            "reason",
+        )
+        .sort(pl.col("reason") == "used alike", -pl.col("count"), "target", "suggestion")
+    )
+
+
+def _is_everyday(word: str) -> bool:
+    stems = (word.removesuffix(ending) for ending in ("", "s", "es", "ed", "d", "ing", "ly", "er"))
+    return any(stem in EVERYDAY_WORDS or stem + "e" in EVERYDAY_WORDS for stem in stems)
+
+
+def _aliases(texts: list[str], targets: dict[str, str]) -> Iterator[Suggestion]:
+    for text in texts:
+        for match in _ALIAS.finditer(text) if "_target" in text else ():
+            if match[1] in targets:
+                yield targets[match[1]], (match[2] or match[3]).lower(), "in brackets after it"
+
+
+def _misspellings(
+    unknown: set[str], uses: dict[str, int], slots: dict[str, str], names: Targets
+) -> Iterator[Suggestion]:
+    """Words that are a slip or two of the keys from a name. One that is commoner than the name is another word."""
+
+    def shortened(word: str) -> list[str]:
+        return [word, *(word[:at] + word[at + 1 :] for at in range(1, len(word)))]
+
+    near = {
+        form: (target, name)
+        for target, spellings in names.items()
+        for name in (unmarked(spelling).lower().replace(" ", "") for spelling in spellings if spelling[0] != NEVER)
+        if len(name) >= _SHORTEST_MISSPELT and name not in EVERYDAY_WORDS
+        for form in shortened(name)
+    }
+    for word in sorted(word for word in unknown if _SHORTEST_MISSPELT <= len(word) < 40):
+        for target, name in (near[form] for form in shortened(word) if form in near):
+            mentions = uses.get(slots[target], 0)
+            one_slip = len(word) != len(name) or sorted(word) == sorted(name) or sum(map(ne, word, name)) == 1
+            if uses[word] <= (mentions + 2 if one_slip else mentions / 3):
+                yield target, word, "spelled alike"
+
+
+def _used_alike(words: pl.Series, unknown: set[str], targets: dict[str, str]) -> Iterator[Suggestion]:
+    """By the cosine of positive pointwise mutual information with the two words on each side."""
+    distinct = words.unique(maintain_order=True)
+    numbers, size = words.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64), len(distinct)
+    common = np.bincount(numbers, minlength=size) >= _FEWEST_USES
+    named, others = (np.flatnonzero(common & distinct.is_in(list(among)).to_numpy()) for among in (targets, unknown))
+    if not (len(named) and len(others)):
+        return
+    pairs = [(numbers[:-gap], numbers[gap:]) for gap in (1, 2)]
+    ahead = [sparse.coo_array((np.ones(len(left)), (left, right)), (size, size)).tocsr() for left, right in pairs]
+    counts = sparse.hstack([*ahead, *(matrix.T for matrix in ahead)]).tocoo()
+    contexts = counts.sum(0) ** 0.75
+    expected = counts.sum(1)[counts.row] * contexts[counts.col] / contexts.sum()
+    counts.data = np.log(np.maximum(counts.data / expected, 1))
+    vectors = counts.tocsr()
+    vectors = sparse.diags_array(1 / np.maximum(norm(vectors, axis=1), 1e-9)) @ vectors
+    candidates = vectors[others].T.tocsr()
+    for target in named:
+        alike = (vectors[[target]] @ candidates).toarray()[0]
+        for other in np.argsort(-alike, kind="stable")[:_NEIGHBOURS]:
+            if alike[other] >= _ALIKE:
+                yield targets[distinct[int(target)]], distinct[int(others[other])], "used alike"

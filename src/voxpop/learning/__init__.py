@@ -1,0 +1,1 @@
+"""Train, apply and score target models on rows with marked targets."""

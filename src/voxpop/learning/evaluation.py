@@ -1,0 +1,142 @@
+"""`evaluate`: score a model on rows that it has not learned from."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from voxpop.errors import VoxpopError
+from voxpop.learning import splits
+from voxpop.learning.rows import read_examples
+from voxpop.learning.training import Trainer, labelled
+from voxpop.models.catalog import TRAINED_MODELS
+from voxpop.models.examples import Examples, TargetModel
+from voxpop.models.fogh.settings import LEXICONS, PRESETS
+from voxpop.opinions.targets import LexiconSource, target_model
+from voxpop.options import check_choice, check_number
+from voxpop.reading.sources import Source
+from voxpop.scores import Scores
+from voxpop.storage.model import ModelSource, name_or_model
+from voxpop.work import Progress, silent
+
+_FOLDS = 5
+_CURVE = (0.125, 0.25, 0.5)  # shares of the training rows
+
+Split = tuple[Examples, Examples]  # to train on, and to test on
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    model: str
+    label: str
+    scores: Scores  # over the test rows of all folds
+    folds: pl.DataFrame  # `fold`, `rows`, `accuracy`, `macro_f1`
+    epochs: pl.DataFrame  # an LSTM's learning curve in each `fold`
+    sizes: pl.DataFrame  # with `curve`: `training_rows`, `accuracy`, `macro_f1`
+
+    def to_dict(self) -> dict[str, Any]:
+        tables = {"classes": self.scores.classes, "confusion": self.scores.confusion}
+        tables |= {"folds": self.folds, "epochs": self.epochs, "sizes": self.sizes}
+        heading = {"model": self.model, "label": self.label, "rows": self.scores.rows, **_figures(self.scores)}
+        return heading | {name: table.to_dicts() for name, table in tables.items()}
+
+
+def evaluate(
+    source: Source,
+    *,
+    model: ModelSource = "lexicon",
+    test: Source | None = None,
+    folds: int | None = None,
+    unseen_target: str | None = None,
+    curve: bool = False,
+    dev: Source | None = None,
+    preset: str | None = None,
+    lexicon: LexiconSource = None,
+    seed: int = 0,
+    progress: Progress = silent,
+    **settings: Any,
+) -> Evaluation:
+    """Score a ready model on `source`, or train one by name and score it. docs/training.md has the arguments."""
+    check_choice("preset", preset, PRESETS)
+    check_number("--folds", folds, 2, 100)
+    if sum(option is not None for option in (test, folds, unseen_target)) > 1:
+        raise VoxpopError("--test, --folds and --unseen-target each choose the test rows; give one of them.")
+    chosen = name_or_model(model, (*LEXICONS, *TRAINED_MODELS))
+    examples = read_examples(source, labels=True)
+
+    if isinstance(chosen, str) and chosen in TRAINED_MODELS:
+        trainer = Trainer.of(chosen, examples, dev, preset, seed, progress, settings)
+        label = trainer.settings.label
+        divided = _divide(examples, label, test, folds or _FOLDS, unseen_target, seed)
+        models = [trainer.fit(learn) for learn, _ in divided]
+        sizes = _learning_curve(trainer, divided, models) if curve else []
+    else:
+        if not isinstance(chosen, str) and (
+            curve or folds or unseen_target or any(v is not None for v in settings.values())
+        ):
+            raise VoxpopError(
+                "A saved model is already trained; to train and test, give --model a name such as td-lstm."
+            )
+        ready = target_model(chosen, preset, lexicon)
+        label, sizes = ready.label, []
+        if settings.get("label") not in (None, label):
+            raise VoxpopError(f"{ready.name} predicts {label} alone; leave out --label.")
+        whole = test is None and folds is None and unseen_target is None
+        divided = (
+            [(examples, examples)] if whole else _divide(examples, label, test, folds or _FOLDS, unseen_target, seed)
+        )
+        models = [ready] * len(divided)
+
+    scores = [_score(each, held) for each, (_, held) in zip(models, divided, strict=True)]
+    by_fold = [{"fold": fold, "rows": each.rows, **_figures(each)} for fold, each in enumerate(scores, 1)]
+    epochs = [{"fold": fold, **row} for fold, each in enumerate(models, 1) for row in getattr(each, "history", ())]
+    tables = (pl.DataFrame(table, infer_schema_length=None) for table in (by_fold, epochs, sizes))
+    return Evaluation(models[0].name, label, _pooled(scores), *tables)
+
+
+def _divide(
+    examples: Examples, label: str, test: Source | None, folds: int, unseen: str | None, seed: int
+) -> list[Split]:
+    labelled(examples, label, "of the input")
+    if test is not None:
+        return [(examples, labelled(read_examples(test, labels=True), label, "of the test file"))]
+    if unseen is not None:
+        held = (examples.rows["target"].str.to_lowercase() == unseen.lower()).fill_null(False)
+        if not held.any():
+            common = ", ".join(examples.rows["target"].drop_nulls().value_counts(sort=True)["target"].head(8))
+            raise VoxpopError(f"No row has the target {unseen!r}; the commonest are: {common or 'none'}.")
+        group = splits.groups(examples)
+        return [(examples.where(~group.is_in(group.filter(held).implode())), examples.where(held))]
+    fold = splits.folds(examples, label, folds, seed)
+    if fold.filter(examples.rows[label].is_not_null()).n_unique() < folds:
+        raise VoxpopError(
+            f"The labelled rows lie in fewer than {folds} separate threads; lower --folds, or give --test."
+        )
+    return [(examples.where(fold != number), examples.where(fold == number)) for number in range(folds)]
+
+
+def _learning_curve(trainer: Trainer, divided: list[Split], whole: list[TargetModel]) -> list[dict[str, float]]:
+    """Each smaller set of threads lies within the next. One with a single class cannot be learned from."""
+    label, points = trainer.settings.label, []
+    for share in (*_CURVE, 1):
+        parts = [learn.where(splits.positions(learn, label, trainer.seed) < share) for learn, _ in divided]
+        known = [part.labelled(label).rows[label] for part in parts]
+        if all(labels.n_unique() > 1 for labels in known):
+            models = whole if share == 1 else map(trainer.fit, parts)
+            scores = _pooled([_score(model, held) for model, (_, held) in zip(models, divided, strict=True)])
+            points.append({"training_rows": round(np.mean(list(map(len, known)))), **_figures(scores)})
+    return points
+
+
+def _score(model: TargetModel, examples: Examples) -> Scores:
+    known = labelled(examples, model.label, "to test on")
+    return Scores.of(known.rows[model.label].to_numpy(), model.probabilities(known).argmax(1), model.label)
+
+
+def _pooled(scores: list[Scores]) -> Scores:
+    return Scores(scores[0].names, np.sum([each.counts for each in scores], axis=0))
+
+
+def _figures(scores: Scores) -> dict[str, float]:
+    return {"accuracy": scores.accuracy, "macro_f1": scores.macro_f1}

@@ -1,0 +1,105 @@
+"""Rows with a text, a target and any labels, as examples in their threads."""
+
+from collections import Counter
+
+import polars as pl
+
+from voxpop.cleaning.documents import DELETED, check_lengths
+from voxpop.cleaning.texts import readable
+from voxpop.errors import VoxpopError
+from voxpop.labels import CLASSES, SENTIMENTS
+from voxpop.models.examples import Examples
+from voxpop.reading.columns import assign_roles, simplify
+from voxpop.reading.sources import Source, as_text, frames
+from voxpop.targets.matching import first_mentions
+from voxpop.threads.ordering import arrange
+
+_LINKS = ("id", "thread_id", "parent_id", "position", "date")
+_SENTIMENT_SPELLINGS = {name: number for number, side in enumerate(SENTIMENTS) for name in (side, side[:3])}
+_SPELLINGS = {
+    "sentiment": _SENTIMENT_SPELLINGS,
+    "general": _SENTIMENT_SPELLINGS,
+    "relevant": {"false": 0, "true": 1, "no": 0, "yes": 1, "0": 0, "1": 1},
+}
+
+
+def read_examples(source: Source, *, labels: bool, columns: dict[str, str] | None = None) -> Examples:
+    """One example for each row, in order. Without `labels`, no label is read."""
+    rows = pl.concat(_checked(frame, name, labels, columns or {}) for name, frame in frames(source, columns or {}))
+
+    # Rows that mark different targets in one post are one post.
+    same_post = pl.struct(*_LINKS, "text")
+    rows = rows.with_row_index("post").with_columns(pl.col("post").min().over(same_post))
+    posts = rows.with_columns(marked=pl.col("start").is_not_null().any().over("post")).filter(
+        same_post.is_first_distinct()
+    )
+    posts = posts.hstack(arrange(posts.select(_LINKS))).sort("thread", "place")
+    rows = rows.with_columns(pl.col("post").replace_strict(posts["post"], pl.int_range(len(posts), eager=True)))
+
+    # Offsets refer to a text as it was given, so only the others can lose their markup and quotes.
+    forum = posts["thread"].is_duplicated().any()
+    cleaned, quoted = readable(posts.select(pl.when(~pl.col("marked")).then("text")).to_series(), forum, Counter())
+    text = pl.col("text")
+    posts = posts.with_columns(text=cleaned.fill_null(posts["text"]), quoted=quoted)
+    posts = posts.with_columns(readable=(text.str.strip_chars() != "") & ~text.str.contains(DELETED))
+
+    rows = rows.drop("text", *_LINKS).with_columns(text=posts["text"].gather(rows["post"]))
+    examples = Examples.in_threads(posts, _with_spans(rows).drop("text"))
+    return _with_general_around(examples) if labels else examples
+
+
+def _checked(frame: pl.DataFrame, source: str, labels: bool, chosen: dict[str, str]) -> pl.DataFrame:
+    roles = assign_roles(frame.columns, chosen, source)
+    roles |= {simplify(column): column for column in reversed(frame.columns) if simplify(column) not in roles}
+    names = ("text", *_LINKS, "target", "start", "end", *(CLASSES if labels else ()))
+    rows = frame.select(as_text(frame, roles.get(name)).alias(name) for name in names)
+    rows = rows.with_columns(pl.exclude("text").str.strip_chars().replace("", None), pl.col("text").fill_null(""))
+    check_lengths(rows["text"].str.len_chars())
+
+    def refuse(wrong: pl.Expr, problem: str) -> None:
+        if len(
+            found := rows.with_row_index("row", 1).with_columns(length=pl.col("text").str.len_chars()).filter(wrong)
+        ):
+            row = {
+                name: value[:40] if isinstance(value, str) else value
+                for name, value in found.row(0, named=True).items()
+            }
+            raise VoxpopError(f"Row {row['row']} of {source} has {problem.format(**row)}.")
+
+    start, end = (pl.col(name).str.strip_suffix(".0").cast(pl.Int64, strict=False) for name in ("start", "end"))
+    inside = ((start >= 0) & (start < end) & (end <= pl.col("length"))).fill_null(False)
+    refuse(
+        pl.any_horizontal(pl.col("start", "end").is_not_null()) & ~inside,
+        "start {start} and end {end}, which are not a span within its text of {length} characters",
+    )
+    for label, spellings in _SPELLINGS.items() if labels else ():
+        number = pl.col(label).str.to_lowercase().replace_strict(spellings, default=None, return_dtype=pl.Int64)
+        allowed = "true or false" if label == "relevant" else "negative, neutral or positive"
+        refuse(
+            pl.col(label).is_not_null() & number.is_null(), f"the {label} {{{label}!r}}; write {allowed}, or nothing"
+        )
+        rows = rows.with_columns(number)
+    return rows.with_columns(start, end)
+
+
+def _with_spans(rows: pl.DataFrame) -> pl.DataFrame:
+    """Each row with a span gets a target, and each with a target gets the span of its first mention, if it has one."""
+    start, end, text = pl.col("start"), pl.col("end"), pl.col("text")
+    unmarked = rows.select(text, target=pl.when(start.is_null()).then("target"))
+    found = first_mentions(unmarked["text"], unmarked["target"])
+    return rows.with_columns(
+        start.fill_null(found["start"]),
+        end.fill_null(found["end"]),
+        pl.col("target").fill_null(text.str.slice(start, end - start)),
+    )
+
+
+def _with_general_around(examples: Examples) -> Examples:
+    """ML-Split's label `around`: the side that the labelled posts of a row's context take, its own included."""
+    sides = dict(examples.labelled("general").rows.select("post", pl.col("general") - 1).iter_rows())
+    window = pl.concat_list("before", "post", "after")
+    known = window.list.eval(pl.element().replace_strict(sides, default=None, return_dtype=pl.Int64)).list.drop_nulls()
+    return Examples(
+        examples.posts,
+        examples.rows.with_columns(around=pl.when(known.list.len() > 0).then(known.list.sum().sign() + 1)),
+    )

@@ -1,0 +1,90 @@
+"""The word vectors that a trained model starts from."""
+
+import logging
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from xopen import xopen
+
+from voxpop.compiled import Floats
+from voxpop.errors import VoxpopError
+from voxpop.models.fogh.embeddings import Embeddings
+from voxpop.models.fogh.settings import DIMENSIONS, FROM_CORPUS
+from voxpop.storage import output
+from voxpop.storage.embeddings import load_embeddings
+from voxpop.work import Progress
+
+PRETRAINED, _REVISION = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_WEIGHTS, _VOCABULARY = "model.safetensors", "vocab.txt"
+_MOST_WORDS = 100_000  # of a file, which lists the commonest first; the saved model holds them all
+
+
+def starting_vectors(source: str | None, texts: list[str], seed: int, progress: Progress) -> Embeddings:
+    """`texts` are those that training may see."""
+    if source == FROM_CORPUS:
+        from voxpop.models.fogh.skipgram import train_embeddings
+
+        return train_embeddings(texts, {}, DIMENSIONS, None, seed, progress)[0]
+    path = _download() if source is None else Path(source)
+    if (path / output.EMBEDDINGS).is_file():
+        return load_embeddings(path)
+    words, vectors = _read_encoder(path) if path.is_dir() else _read_text_vectors(path)
+    embeddings = Embeddings(
+        words, (vectors - vectors.mean(0)).astype(np.float16), None, np.ones(len(words), np.float32), {}
+    )
+    # Inferring a paragraph's vector needs to know which words are common.
+    numbers, spelling = embeddings.number(embeddings.read(texts))
+    uses = np.bincount(np.concatenate(numbers), minlength=spelling.shape[0]) @ spelling
+    return replace(embeddings, counts=(uses + 0.1).astype(np.float32))
+
+
+@cache
+def _download() -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    found = []
+    for name in (_VOCABULARY, _WEIGHTS):
+        cached = try_to_load_from_cache(PRETRAINED, name, revision=_REVISION)
+        if not isinstance(cached, str):
+            logging.getLogger("voxpop").warning("Downloading %s of %s, once (91 MB in all).", name, PRETRAINED)
+            try:
+                cached = hf_hub_download(PRETRAINED, name, revision=_REVISION)
+            except Exception as error:  # the hub, its HTTP client and the disk each have their own kinds
+                raise VoxpopError(
+                    f"voxpop cannot download {PRETRAINED}; pass --vectors {FROM_CORPUS}, or fetch its {_WEIGHTS} and"
+                    f" {_VOCABULARY} from huggingface.co elsewhere and pass --vectors their folder."
+                ) from error
+        found.append(Path(cached))
+    return found[0].parent
+
+
+def _read_encoder(folder: Path) -> tuple[list[str], Floats]:
+    """The input layer of a BERT-like encoder, which is a table of word pieces."""
+    try:
+        words = (folder / _VOCABULARY).read_text(encoding="utf-8").removesuffix("\n").split("\n")
+        with safe_open(folder / _WEIGHTS, "numpy") as weights:
+            names = weights.keys()
+            table = weights.get_tensor(next(name for name in names if name.endswith("word_embeddings.weight")))
+        return words, table[: len(words)].astype(np.float32)
+    except (OSError, ValueError, TypeError, StopIteration, SafetensorError) as error:
+        raise VoxpopError(
+            f"{folder} holds no word vectors; give a folder from voxpop embed, or a BERT model's with {_VOCABULARY}."
+        ) from error
+
+
+def _read_text_vectors(path: Path) -> tuple[list[str], Floats]:
+    """GloVe's format, or word2vec's, which starts with a line of sizes. Of a word's cases, the first is kept."""
+    if not path.is_file():
+        raise VoxpopError(f"There are no vectors at {path}; give {FROM_CORPUS}, a folder, or a GloVe or word2vec file.")
+    try:
+        with xopen(path, "rt", encoding="utf-8", threads=0) as file:
+            rows = (line.rstrip().split(" ") for line in islice(file, _MOST_WORDS))
+            read = [(word.lower(), np.array(numbers, np.float32)) for word, *numbers in rows if len(numbers) > 1]
+        vectors = dict(reversed(read))
+        return list(vectors), np.stack(list(vectors.values()))
+    except (OSError, ValueError, EOFError) as error:
+        raise VoxpopError(f"{path} is not a text file of vectors; give each word and its numbers.") from error

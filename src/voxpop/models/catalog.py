@@ -1,0 +1,38 @@
+"""Every model by name, and how each is rebuilt from plain data."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from voxpop.extras import require_train_extra
+from voxpop.models.examples import ModelWithTargets, TargetModel
+from voxpop.models.fogh.lexicon import LexiconModel
+from voxpop.models.fogh.settings import LEXICONS, LSTMS, PARAGRAPH_MODELS
+from voxpop.models.lazaridou.model import DiscourseModel
+
+ASPECT_MODELS = ("discourse", "sentasp")
+TRAINED_MODELS = (*PARAGRAPH_MODELS, *LSTMS)
+
+Model = DiscourseModel | ModelWithTargets | TargetModel
+
+
+def from_data(values: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Model:
+    name = values["name"]
+    if name in ASPECT_MODELS:
+        return DiscourseModel.from_data(values, arrays)
+    model: TargetModel
+    if name in LEXICONS:
+        model = LexiconModel(name, values["words"], values["whole_post"])
+    elif name in TRAINED_MODELS:
+        require_train_extra(f"The model {name}")
+        if name in LSTMS:
+            from voxpop.models.fogh.lstm import LstmModel
+
+            model = LstmModel.from_data(values, arrays)
+        else:
+            from voxpop.models.fogh.paragraph_models import ParagraphModel
+
+            model = ParagraphModel.from_data(values, arrays)
+    else:
+        raise ValueError(f"there is no model {name}")
+    return ModelWithTargets(model, values["targets"]) if "targets" in values else model

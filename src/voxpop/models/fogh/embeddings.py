@@ -1,0 +1,128 @@
+"""Word vectors, and the paragraph vectors that are inferred from them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+from tokenizers.models import WordPiece
+
+from voxpop.compiled import Floats, Ints, kernel
+from voxpop.models.examples import Data
+from voxpop.targets.lists import Targets
+from voxpop.targets.matching import Matcher
+from voxpop.text.words import as_words
+
+NEGATIVES, FIRST_RATE, NOISE_POWER = 5, 0.025, 0.75
+_INFERENCE_EPOCHS = 20
+_UNKNOWN = "\n"  # never a word
+
+
+def token_of(target: str) -> str:
+    """The one token that stands for all of a target's synonyms."""
+    return re.sub(r"\W+", "_", target.lower()).strip("_")
+
+
+def with_tokens(texts: Sequence[str], matcher: Matcher | None) -> pl.Series:
+    """Each text's words, with a target's token for each mention."""
+    return as_words(matcher.replace(texts, {name: token_of(name) for name in matcher.targets}) if matcher else texts)
+
+
+def frequent_share(words: int) -> float:
+    """The share of a corpus past which a word is subsampled. The thesis's 1e-5 would leave little of a small one."""
+    return float(np.clip(300 / max(words, 1), 1e-5, 1e-3))
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    units: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return units
+
+
+@dataclass(frozen=True, eq=False)
+class Embeddings:
+    words: list[str]  # with any word pieces, such as "##ing", from which unknown words are spelled
+    vectors: NDArray[np.float16]
+    outputs: NDArray[np.float16] | None  # PV-DBOW's output weights. Pretrained vectors have none, and stand in.
+    counts: Floats
+    targets: Targets
+
+    def read(self, texts: Sequence[str]) -> pl.Series:
+        return with_tokens(texts, self._matcher)
+
+    def number(self, texts: pl.Series) -> tuple[list[Ints], sparse.csr_array]:
+        """Each list of words as numbers, and which of `self.words` spell the word of each number."""
+        flat = texts.explode(empty_as_null=False)
+        distinct = flat.unique(maintain_order=True)
+        numbers = flat.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
+        pieces = [[piece.id for piece in self._speller.tokenize(word) if piece.value != _UNKNOWN] for word in distinct]
+        used = np.array([piece for word in pieces for piece in word], np.int32)
+        rows = (np.ones(len(used), np.float32), used, np.cumsum([0, *map(len, pieces)]))
+        spelling = sparse.csr_array(rows, (len(distinct), len(self.words)))
+        return np.split(numbers, np.cumsum(texts.list.len().to_numpy())[:-1]), spelling
+
+    def word_vectors(self, spelling: sparse.csr_array) -> Floats:
+        """Of unit length, or zero for a word that cannot be spelled."""
+        return unit_rows(spelling @ self._vectors)
+
+    def paragraph_vectors(self, texts: Sequence[str]) -> Floats:
+        """Of unit length. gensim's own inference would differ from run to run, and with the texts before."""
+        numbers, spelling = self.number(self.read(texts))
+        spelled = spelling[np.concatenate(numbers)]
+        bounds = spelled.indptr[np.cumsum([0, *map(len, numbers)])]
+        shares = self.counts / self.counts.sum() / frequent_share(int(self.counts.sum()))
+        kept = np.minimum((np.sqrt(shares) + 1) / shares, 1).astype(np.float32)
+        noise = np.cumsum(self.counts.astype(np.float64) ** NOISE_POWER)
+        table = np.searchsorted(noise, (np.arange(1 << 20) + 0.5) / (1 << 20) * noise[-1]).astype(np.int32)
+        outputs = unit_rows(self._vectors) if self.outputs is None else self.outputs.astype(np.float32)
+        return unit_rows(_infer(spelled.indices.astype(np.int32), bounds.astype(np.int32), outputs, kept, table))
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        return self.vectors.astype(np.float32)
+
+    @cached_property
+    def _speller(self) -> WordPiece:
+        return WordPiece({word: number for number, word in enumerate([*self.words, _UNKNOWN])}, unk_token=_UNKNOWN)
+
+    @cached_property
+    def _matcher(self) -> Matcher | None:
+        return Matcher(self.targets) if self.targets else None
+
+    def to_data(self) -> Data:
+        arrays: dict[str, Any] = {"vectors": self.vectors, "outputs": self.outputs, "counts": self.counts}
+        stored = {f"embeddings.{name}": array for name, array in arrays.items() if array is not None}
+        return {"embeddings": {"words": self.words, "targets": self.targets}}, stored
+
+    @classmethod
+    def from_data(cls, values: dict[str, Any], arrays: dict[str, Any]) -> Self:
+        words, vectors = values["embeddings"]["words"], arrays["embeddings.vectors"]
+        outputs, counts = arrays.get("embeddings.outputs"), arrays["embeddings.counts"]
+        if not len(words) == len(vectors) == len(counts) or (outputs is not None and outputs.shape != vectors.shape):
+            raise ValueError("its vectors do not match its words")
+        return cls(words, vectors, outputs, counts, values["embeddings"]["targets"])
+
+
+@kernel
+def _infer(words: Ints, bounds: Ints, outputs: Floats, kept: Floats, noise: Ints) -> Floats:
+    """PV-DBOW's steps with the output weights frozen. A frequent word takes a shorter step instead of fewer."""
+    vectors = np.zeros((len(bounds) - 1, outputs.shape[1]), np.float32)
+    for text, vector in enumerate(vectors):
+        state = np.uint64(1)
+        for epoch in range(_INFERENCE_EPOCHS):
+            rate = FIRST_RATE * (1 - epoch / _INFERENCE_EPOCHS)
+            for word in words[bounds[text] : bounds[text + 1]]:
+                for draw in range(1 + NEGATIVES):
+                    state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+                    other = noise[state >> np.uint64(44)] if draw else word
+                    if draw == 0 or other != word:
+                        output = outputs[other]
+                        error = (draw == 0) - 1 / (1 + np.exp(-np.dot(vector, output)))
+                        step = np.float32(rate * kept[word] * error)
+                        for at in range(len(vector)):
+                            vector[at] += step * output[at]
+    return vectors

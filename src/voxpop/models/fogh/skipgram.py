@@ -1,0 +1,69 @@
+"""Train skip-gram word vectors and PV-DBOW paragraph vectors together, in one space."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+from gensim.models.callbacks import CallbackAny2Vec
+from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+from gensim.models.word2vec_inner import MAX_WORDS_IN_BATCH
+
+from voxpop.compiled import Floats
+from voxpop.errors import VoxpopError
+from voxpop.models.fogh.embeddings import FIRST_RATE, NEGATIVES, NOISE_POWER, Embeddings, frequent_share, with_tokens
+from voxpop.targets.lists import Targets
+from voxpop.targets.matching import Matcher
+from voxpop.work import Progress
+
+_WINDOW, _RAREST = 10, 5
+_WORDS_TO_SEE = 10_000_000  # a small corpus gets more epochs, up to 40
+
+
+class _Corpus:
+    def __init__(self, words: pl.Series) -> None:
+        self.words = words
+
+    def __iter__(self) -> Iterator[TaggedDocument]:
+        for first in range(0, len(self.words), 1000):
+            for number, words in enumerate(self.words[first : first + 1000].to_list(), first):
+                for at in range(0, max(len(words), 1), MAX_WORDS_IN_BATCH):  # gensim drops the rest of a longer text
+                    yield TaggedDocument(words[at : at + MAX_WORDS_IN_BATCH], [number])
+
+
+class _Reporter(CallbackAny2Vec):  # type: ignore[misc]
+    def __init__(self, progress: Progress) -> None:
+        self.progress, self.done = progress, 0
+
+    def on_epoch_end(self, model: Doc2Vec) -> None:
+        self.done += 1
+        self.progress("Embedding", self.done, model.epochs)
+
+
+def train_embeddings(
+    texts: Sequence[str], targets: Targets, dimensions: int, epochs: int | None, seed: int, progress: Progress
+) -> tuple[Embeddings, Floats]:
+    """The embeddings, and each text's paragraph vector."""
+    words = with_tokens(texts, Matcher(targets) if targets else None)
+    total = int(words.list.len().sum())
+    if not total:
+        raise VoxpopError("No row has any words to learn vectors from; name the text column with --text-column.")
+    model = Doc2Vec(
+        _Corpus(words),
+        dm=0,
+        dbow_words=1,
+        vector_size=dimensions,
+        window=_WINDOW,
+        min_count=min(_RAREST, 1 + total // 50_000),
+        sample=frequent_share(total),
+        negative=NEGATIVES,
+        ns_exponent=NOISE_POWER,
+        alpha=FIRST_RATE,
+        epochs=epochs or int(np.clip(_WORDS_TO_SEE // total, 5, 40)),
+        seed=seed % 2**32,
+        workers=1,  # more would race, and a seed would no longer fix the result
+        callbacks=[_Reporter(progress)],
+    )
+    vectors = model.wv.vectors - model.wv.vectors.mean(0)
+    counts = np.array([model.wv.get_vecattr(word, "count") for word in model.wv.index_to_key], np.float32)
+    halves = (array.astype(np.float16) for array in (vectors, model.syn1neg))
+    return Embeddings(list(model.wv.index_to_key), next(halves), next(halves), counts, targets), model.dv.vectors

@@ -1,0 +1,64 @@
+"""Opinions about aspects: one for each segment."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from voxpop import partitions
+from voxpop.errors import VoxpopError
+from voxpop.labels import OPINION_COLUMNS
+from voxpop.models.lazaridou.model import DiscourseModel
+from voxpop.models.lazaridou.stream import Stream
+from voxpop.segmenting.segmenter import split
+from voxpop.work import Workers
+
+FITTING_CHARACTERS = 25_000_000  # a larger corpus is fitted on a random sample of this size
+
+
+def segment(texts: Iterable[str], *, workers: int | None = None) -> list[list[tuple[int, int]]]:
+    """For each text, the `(start, end)` of its clauses."""
+    texts = [texts] if isinstance(texts, str) else list(texts)
+
+    def spans(part: list[str]) -> list[list[tuple[int, int]]]:
+        found: list[list[tuple[int, int]]] = [[] for _ in part]
+        segments = split(part)
+        for text, start, end in zip(
+            *(a.tolist() for a in (segments.texts, segments.starts, segments.ends)), strict=True
+        ):
+            found[text].append((start, end))
+        return found
+
+    with Workers(workers) as pool:
+        parts = pool.map(spans, [texts[first:end] for first, end in partitions.bounds(list(map(len, texts)))])
+    return [found for part in parts for found in part]
+
+
+def fitting_sample(documents: pl.DataFrame, seed: int, pool: Workers) -> tuple[Stream, np.ndarray]:
+    """The words and stars that a model is fitted on."""
+    sample = partitions.sample(documents, FITTING_CHARACTERS, seed)
+    stream = Stream.of(
+        pool.map(lambda part: split(part["text"].to_list()), partitions.of_documents(sample), "Segmenting")
+    )
+    if not len(stream.words):
+        raise VoxpopError(
+            "No row has any words to analyse; check the file, or name its text column with --text-column."
+        )
+    return stream, sample["stars"].to_numpy()
+
+
+def find_opinions(documents: pl.DataFrame, model: DiscourseModel) -> pl.DataFrame:
+    """The opinions of one partition of whole documents."""
+    texts = documents["text"].to_list()
+    segments = split(texts)
+    places = zip(*(a.tolist() for a in (segments.texts, segments.starts, segments.ends)), strict=True)
+    spans = pl.DataFrame(
+        {
+            "doc_id": documents["doc_id"].gather(segments.texts),
+            "start": segments.starts.astype(np.int64),
+            "end": segments.ends.astype(np.int64),
+            "text": pl.Series([texts[text][start:end] for text, start, end in places], dtype=pl.String),
+        }
+    )
+    labels = model.apply(Stream.of([segments]), documents["stars"].to_numpy())
+    return spans[labels["segment"]].hstack(labels).select(*OPINION_COLUMNS, "p_aspect", "discourse", "cue")

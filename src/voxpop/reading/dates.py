@@ -1,0 +1,35 @@
+"""Dates as people write them, as numbers that sort."""
+
+from datetime import UTC, datetime
+
+import polars as pl
+from dateutil import parser
+
+_FILL_IN = datetime(2000, 1, 1, tzinfo=UTC)  # for the parts that a date leaves out
+_ISO = "%Y-%m-%d %H:%M:%S%.f"
+
+
+def readings(dates: pl.Series) -> list[pl.Series]:
+    """Seconds, null for what is no date. There are two readings if nothing tells the day from the month."""
+    dates = dates.str.strip_chars()
+    iso = dates.str.strip_suffix("Z").str.replace("T", " ").str.to_datetime(_ISO, strict=False).dt.epoch("ms") / 1000
+    quick = dates.cast(pl.Float64, strict=False).fill_null(iso)
+    others = dates.filter(quick.is_null()).drop_nulls().unique()
+    parts = others.str.extract_groups(r"(?:^|[^\d/.:-])(\d\d?)[/.-](\d\d?)[/.-]\d\d").struct.unnest().cast(pl.Int32)
+    could_be_month = [not (part > 12).any() for part in parts]
+    orders = [day_first for day_first in (False, True) if could_be_month[day_first]] or [False]
+    numeric = set(others.filter(parts[:, 0].is_not_null()))
+    found = []
+    for day_first in orders if numeric else [False]:
+        seconds = {date: _seconds(date, day_first and date in numeric) for date in others}
+        found.append(quick.fill_null(dates.replace_strict(seconds, default=None, return_dtype=pl.Float64)))
+    return found
+
+
+def _seconds(date: str, day_first: bool) -> float | None:
+    try:
+        # A zone's name is not one offset, and one export is in one zone.
+        moment = parser.parse(date, default=_FILL_IN, dayfirst=day_first, tzinfos=lambda _, offset: offset or 0)
+        return moment.timestamp()
+    except (ValueError, OverflowError):
+        return None

@@ -1,0 +1,52 @@
+"""How well predicted classes match the labelled ones. Figures are percentages."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from voxpop.labels import CLASSES
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    names: tuple[str, ...]
+    counts: NDArray[np.int64]  # [labelled class, predicted class]
+
+    @classmethod
+    def of(cls, gold: NDArray[np.int64], predicted: NDArray[np.int64], label: str) -> Self:
+        size = len(CLASSES[label])
+        return cls(CLASSES[label], np.bincount(gold * size + predicted, minlength=size**2).reshape(size, size))
+
+    @property
+    def rows(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def accuracy(self) -> float:
+        return float(100 * self.counts.trace() / self.rows)
+
+    @property
+    def macro_f1(self) -> float:
+        """The mean over the classes that were labelled or predicted."""
+        return float(self.classes["f1"].to_numpy()[self.counts.sum(0) + self.counts.sum(1) > 0].mean())
+
+    @property
+    def classes(self) -> pl.DataFrame:
+        right, labelled, predicted = 100 * self.counts.diagonal(), self.counts.sum(1), self.counts.sum(0)
+        return pl.DataFrame(
+            {
+                "class": self.names,
+                "rows": labelled,
+                "precision": right / np.maximum(predicted, 1),
+                "recall": right / np.maximum(labelled, 1),
+                "f1": 2 * right / np.maximum(labelled + predicted, 1),
+            }
+        )
+
+    @property
+    def confusion(self) -> pl.DataFrame:
+        """A row for each `labelled` class, and a column for each predicted one."""
+        return pl.DataFrame({"labelled": self.names, **dict(zip(self.names, self.counts.T, strict=True))})

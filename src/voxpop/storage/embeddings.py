@@ -1,0 +1,14 @@
+"""Embeddings on their own, as `voxpop embed` leaves them."""
+
+from pathlib import Path
+
+from safetensors.numpy import load_file
+
+from voxpop.models.fogh.embeddings import Embeddings
+from voxpop.storage import output
+from voxpop.storage.manifest import opened
+
+
+def load_embeddings(folder: Path) -> Embeddings:
+    with opened(folder / output.EMBEDDINGS, "set of embeddings") as values:
+        return Embeddings.from_data(values, load_file(folder / output.VECTORS))

@@ -1,0 +1,1 @@
+"""Named targets: their lists, and their mentions in text."""

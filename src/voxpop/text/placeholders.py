@@ -1,0 +1,25 @@
+"""Links, images and dates, whose spelling says nothing to a model. Both `re` and polars read these patterns."""
+
+import re
+
+IMAGE = "[image]"  # what cleaning leaves where a post had a picture
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY = r"[0-3]?[0-9](?:st|nd|rd|th)?"
+PATTERNS = {
+    "link": r"""(?i:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)\]'"]""",
+    "image": re.escape(IMAGE),
+    "date": (
+        r"[0-3]?[0-9][/.-][0-3]?[0-9][/.-](?:19|20)[0-9]{2}|[0-3]?[0-9]/[0-3]?[0-9]/[0-9]{2}"
+        r"|(?:19|20)[0-9]{2}[/-][01][0-9][/-][0-3][0-9]"
+        rf"|(?i:{_MONTH} {_DAY}|{_DAY} {_MONTH}),? (?:19|20)[0-9]{{2}}"
+    ),
+}
+_WORDY = re.compile(f"{PATTERNS['link']}|{PATTERNS['image']}")
+
+
+def masked(text: str) -> str:
+    """The text with each link or image as a number of the same length, so that offsets hold and its words are gone."""
+    if "://" in text or "www." in text or "WWW." in text or IMAGE in text:
+        return _WORDY.sub(lambda match: "0" * len(match[0]), text)
+    return text

@@ -1,0 +1,30 @@
+"""Texts as the lists of words and marks that the target models read."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from voxpop.text.placeholders import PATTERNS
+from voxpop.text.tokens import APOSTROPHES
+
+_REPEATED_PUNCTUATION = r"([!?.,*=~-])[!?.,*=~-]+"
+_GLUED_SENTENCES = r"[a-z]{2}[.!?][A-Z]"
+_FACE = r"[:;]'?-?[()]|[:;]-?[dp]\b|<3\b"
+_WORD = rf"\[(?:{'|'.join(PATTERNS)})\]|{_FACE}|[0-9]+(?:[.,][0-9]+)+|\w+(?:'\w+)*|[^\w\s\x00-\x1f]"
+
+
+def as_words(texts: Sequence[str] | pl.Series) -> pl.Series:
+    """In lower case, with `[link]`, `[image]` and `[date]`. A run of marks is one, and no mark joins two sentences."""
+    text = pl.first()
+    for name, pattern in PATTERNS.items():
+        text = text.str.replace_all(pattern, f" [{name}] ")
+    text = text.str.to_lowercase().str.replace_all(f"[{APOSTROPHES}]", "'").str.replace_all(_REPEATED_PUNCTUATION, "$1")
+    return pl.Series("words", texts, pl.String).to_frame().select(text.str.extract_all(_WORD)).to_series()
+
+
+def count_simplified(texts: pl.Series) -> dict[str, int]:
+    """How much of each kind `as_words` hides from a model. Readers still see it."""
+    kinds = {f"{name}s": pattern for name, pattern in PATTERNS.items()}
+    kinds |= {"repeated punctuation": _REPEATED_PUNCTUATION, "glued sentences": _GLUED_SENTENCES}
+    counts = {kind: pl.first().str.count_matches(pattern).sum() for kind, pattern in kinds.items()}
+    return texts.to_frame().select(**counts).row(0, named=True)

@@ -1,0 +1,96 @@
+"""Give every post a thread and a place in it, whatever is missing or wrong in its links."""
+
+import numpy as np
+import polars as pl
+
+from voxpop.errors import VoxpopError
+from voxpop.reading.dates import readings
+
+_NO_ID = ["", "none", "null", "nan", "n/a", "na"]
+_NO_PARENT = ["0", "-1"]  # unless a post really has that id
+_REDDIT_KIND = r"^t[13]_"  # Reddit's links carry it, and its ids do not
+
+
+def arrange(posts: pl.DataFrame) -> pl.DataFrame:
+    """From the text columns `id`, `thread_id`, `parent_id`, `position` and `date`, for each post in turn:
+
+    its `thread` and its `place` in it, both from 0, and the place that it `follows`: its parent's, or else the one
+    before. Replies come straight after their parent. Position, then date, then the row decides the rest.
+    """
+    link = pl.col("id", "thread_id", "parent_id").str.strip_chars().str.replace(_REDDIT_KIND, "")
+    posts = posts.with_columns(link).with_row_index("row")
+    posts = posts.with_columns(
+        *(pl.when(~pl.col(c).str.to_lowercase().is_in(_NO_ID)).then(c) for c in ("id", "thread_id", "parent_id")),
+        pl.col("position").str.extract(r"(\d+(?:\.\d+)?)").cast(pl.Float64),
+    )
+    if posts["thread_id"].is_null().all() and posts["parent_id"].is_null().all():
+        return posts.select(
+            thread=pl.col("row").cast(pl.Int64), place=pl.lit(0, pl.Int64), follows=pl.lit(-1, pl.Int64)
+        )
+
+    parents = _parents(posts)
+    dates = readings(posts["date"]) if posts["position"].has_nulls() else [posts["position"]]
+    first, *others = (_arrange(posts.with_columns(date=date), parents.copy()) for date in dates)
+    if not all(first.equals(other) for other in others):
+        raise VoxpopError(
+            "The order of the posts depends on whether a date such as 03/04 gives the day or the month first;"
+            " write the dates as 2024-04-03, or pass --date-column none to keep the order of the rows."
+        )
+    return first
+
+
+def _parents(posts: pl.DataFrame) -> list[int]:
+    """The row of each post's parent, or -1. Ids need only be unique within a thread."""
+    known = posts.select("thread_id", parent_id="id", parent="row", parent_thread="thread_id")
+    within, anywhere = (
+        posts.join(known.unique(keys, keep="first"), on=keys, how="left", maintain_order="left")
+        for keys in (["thread_id", "parent_id"], ["parent_id"])
+    )
+    unplaced = pl.col("thread_id").is_null() | pl.col("parent_thread").is_null()
+    fallback = anywhere.select(pl.when(unplaced).then("parent")).to_series()
+    return within["parent"].fill_null(fallback).cast(pl.Int64).fill_null(-1).to_list()
+
+
+def _arrange(posts: pl.DataFrame, parents: list[int]) -> pl.DataFrame:
+    # A post with no position or date stays beside the row above it.
+    filled = pl.col("position", "date").forward_fill().backward_fill().over("thread_id")
+    ranked = posts.with_columns(filled).sort("position", "date", pl.col("parent_id").is_not_null(), "row")["row"]
+    order, roots = _depth_first(ranked.to_list(), parents)
+
+    posts = posts.with_columns(root=pl.Series(roots), parent=pl.Series(parents), turn=np.argsort(order))
+    lost_parent = pl.when(~pl.col("parent_id").is_in(_NO_PARENT)).then("parent_id")
+    # Posts with no id, or the same one, are not thereby one thread.
+    own_id = pl.when(pl.col("id").is_first_distinct()).then("id")
+    nameless = pl.coalesce(lost_parent, own_id, "\n" + pl.col("row").cast(pl.String)).gather("root")
+    posts = posts.with_columns(name=pl.coalesce(pl.col("thread_id").max().over("root"), nameless))
+    place, parent = pl.col("place"), pl.col("parent")
+    return posts.with_columns(
+        thread=pl.col("row").min().over("name").rank("dense").cast(pl.Int64) - 1,
+        place=pl.col("turn").rank().over("name").cast(pl.Int64) - 1,
+    ).select("thread", "place", follows=pl.when(parent >= 0).then(place.gather(parent)).otherwise(place - 1))
+
+
+def _depth_first(ranked: list[int], parents: list[int]) -> tuple[list[int], list[int]]:
+    """The rows in reading order, and each row's root. A cycle is cut, in `parents`, above its earliest post."""
+    rank = np.argsort(ranked).tolist()
+    seen = [False] * len(parents)
+    for start in ranked:
+        path, row = [], start
+        while row >= 0 and not seen[row]:
+            seen[row] = True
+            path.append(row)
+            row = parents[row]
+        if row in path:
+            parents[min(path[path.index(row) :], key=rank.__getitem__)] = -1
+
+    replies: dict[int, list[int]] = {}
+    for row in reversed(ranked):
+        replies.setdefault(parents[row], []).append(row)
+    order, roots, waiting = [], list(range(len(parents))), replies[-1]
+    while waiting:
+        row = waiting.pop()
+        order.append(row)
+        if parents[row] >= 0:
+            roots[row] = roots[parents[row]]
+        waiting += replies.get(row, ())
+    return order, roots
