@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from voxpop.cleaning import markup
 from voxpop.cleaning.quotes import without_quoted_lines, without_tagged_quotes
 from voxpop.targets.intake import counts_as_supplement
-from voxpop.targets.lists import MARKS, NEVER, unmarked
+from voxpop.targets.lists import MARKS, NEVER, needs_exact_case, unmarked
 from voxpop.text.placeholders import PATTERNS
 
 RULES = [*markup.BBCODE, *markup.MARKDOWN_LINKS, *markup.NOTICES, *markup.MARKDOWN]
@@ -47,6 +47,7 @@ def match(texts, targets):
         return re.sub(r"[\W_]+", " ", name.lower())
 
     marks = {key(unmarked(name)): name[0] * name.startswith(MARKS) for names in targets.values() for name in names}
+    capitalised = {key(name): name for names in targets.values() for name in names if needs_exact_case(name)}
     # Grouping the names by first letter makes the pattern several times faster than one flat list.
     groups = defaultdict(list)
     for name in sorted(marks, key=len, reverse=True):
@@ -56,5 +57,7 @@ def match(texts, targets):
     for text in texts:
         for found in pattern.finditer(LINK.sub(lambda link: "0" * len(link[0]), text).lower()):
             mark = marks.get(key(found[1]), "")
+            if found[1] in capitalised and text[found.start() : found.end()] != capitalised[found[1]]:
+                continue
             if not mark or (mark != NEVER and counts_as_supplement(text, *found.span(), mark)):
                 yield found.span()

@@ -136,3 +136,8 @@ def test_broken_markup_leaves_true_offsets(texts):
     for row in result.opinions.iter_rows(named=True):
         assert cleaned[row["doc_id"]][row["start"] : row["end"]] == row["text"] == "zinc"
         assert cleaned[row["doc_id"]].startswith(row["quote"], row["quote_start"])
+
+
+@pytest.mark.parametrize("piece", ["Quote:\n", "Quote:\na ", "a said:\n", "* a", "[a](http:", "[quote]", "take a, b, "])
+def test_markup_that_never_closes_does_not_stall_cleaning(piece):
+    assert analysed(piece * 3000 + "\n\nClick to expand\n\nZinc").opinions["text"].to_list() == ["Zinc"]

@@ -28,7 +28,7 @@ HTML = [
     # A link's JavaScript, such as openPanel(12, 'full');
     Rule("page residue", ");", rf"(?:javascript:)?{_CALL}\({_LITERAL}(?:, ?{_LITERAL})*\);", ""),
     # An entity or a tag whose first character was lost to mojibake
-    Rule("page residue", "#x", r"[?\ufffd]?(?<!&)(?<!&amp;)#x[0-9a-fA-F]{2,5};", ""),
+    Rule("page residue", "#x", r"(?:\?#|\ufffd#|#(?<!&#)(?<!&amp;#))x[0-9a-fA-F]{2,5};", ""),
     Rule("page residue", ">", r"[?\ufffd]?(?<!<)(?:br ?/|/p)>", "\n"),
     # The label of a link that followed the text
     *(

@@ -11,8 +11,8 @@ _LINES = re.compile(rf"(?m)^(?:{_ATTRIBUTION})?(?P<quote>(?:{_QUOTED_LINE})+)")
 _MARKS = re.compile(r"(?m)^[ \t]*(?:> ?)+")
 # What is left of a quote's box once a scraper has dropped its tags
 _SCRAPED = re.compile(
-    r"(?m)^Quote:\s{1,20}(?:Originally [Pp]osted by [^\n]{1,100}\n)?(?P<quote>(?:[^\n]*\S[^\n]{0,3}\n){1,50}?)\r?\n"
-    r"|^[^\n]{1,40} said: ?↑?\r?\n(?P<expanded>[\s\S]{0,5000}?)Click to expand\.\.\."
+    r"(?m)^Quote:\s{1,20}(?:Originally [Pp]osted by [^\n]{1,100}\n)?(?P<quote>(?:[ \t\r]*+.++\n){1,50}+)\r?\n"
+    r"|^[^\n]{1,40} said: ?↑?\r?\n(?P<expanded>(?:(?!.{1,40} said:).*+\n){0,50}?.*?)Click to expand\.\.\."
 )
 
 
@@ -48,8 +48,4 @@ def without_quoted_lines(text: str) -> tuple[str, list[str]]:
         quotes.append(_MARKS.sub("", match[match.lastgroup or 0]))
         return "\n\n"
 
-    if ">" in text:
-        text = _LINES.sub(take, text)
-    if "Quote:" in text or "Click to expand" in text:
-        text = _SCRAPED.sub(take, text)
-    return text, quotes
+    return _SCRAPED.sub(take, _LINES.sub(take, text)), quotes

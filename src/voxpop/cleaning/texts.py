@@ -2,48 +2,66 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
 from voxpop.cleaning import markup
 from voxpop.cleaning.mojibake import repair
 from voxpop.cleaning.quotes import without_quoted_lines, without_tagged_quotes
-from voxpop.cleaning.rules import rewrite
+from voxpop.cleaning.rules import Rule, rewrite
 
-# Only a text that matches these can need any work.
-_SUSPECT = r"<[A-Za-z/!]|[&#]#?\w+;|\);|(?:[Mm]ore|[Ll]ess|photos)\s*$|[\x19\xc2\xc3\xe2\xf0\p{Han}]|\[[/qQ]|\]\("
-_SUSPECT_POST = r"[>*_`\\^]|~~|# |riginally|dited|Sent from|\n-- |Quote:|Click to expand"
+# Only a text that matches a step's pattern can need that step, and polars finds those far faster than `re`.
+_DAMAGE = r"[\x19\xc2\xc3\xe2\xf0\p{Han}]"
+_TAGGED_QUOTE = r"(?i)\[quote|<(?:blockquote|aside|quote)"
+_PICTURE = r"(?i)<img"
+_HTML = r"<[A-Za-z/!]|[&#]#?\w+;|\);|/p?>|(?:[Mm]ore|[Ll]ess|photos)\s*$"
+_BRACKETS = r"\[/|\]\("
+_QUOTED_LINE = r"(?m)^\s*>|^Quote:|Click to expand"
+_NOTICE = r"riginally|dited|Sent from|\n-- "
+_MARKDOWN = r"[*_`\\]|~~|# |>!|\^\("
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
-def readable(texts: pl.Series, forum: bool, removed: Counter[str]) -> tuple[pl.Series, pl.Series]:
+def readable(typed: pl.Series, forum: bool, removed: Counter[str]) -> tuple[pl.Series, pl.Series]:
     """Each text as its author's own words, and what it quoted or null. `removed` is added to.
 
     Markdown's marks are read only in a `forum`: reviewers type ">" as a bullet and "***" to shout.
     """
-    suspects = texts.str.contains(f"{_SUSPECT}|{_SUSPECT_POST}" if forum else _SUSPECT).arg_true()
-    cleaned = [_clean(text, forum, removed) for text in texts[suspects]]
-    own, quoted = (pl.Series([pair[side] for pair in cleaned], dtype=pl.String) for side in (0, 1))
-    return texts.clone().scatter(suspects, own), texts.clear(len(texts)).scatter(suspects, quoted)
 
+    def rewritten(texts: pl.Series, suspect: str, rules: list[Rule]) -> pl.Series:
+        return _changed(texts, texts.str.contains(suspect), partial(rewrite, rules=rules, removed=removed))
 
-def _clean(typed: str, forum: bool, removed: Counter[str]) -> tuple[str, str | None]:
-    text = repair(typed)
-    removed["mojibake"] += text != typed
-    text, quotes = without_tagged_quotes(text) if "<" in text or "[" in text else (text, [])
-    text, *quotes = (_without_tags(part, forum, removed) for part in (text, *quotes))
+    def without_tags(texts: pl.Series) -> pl.Series:
+        texts = rewritten(rewritten(texts, _PICTURE, markup.PICTURES) if forum else texts, _HTML, markup.HTML)
+        return rewritten(texts, _BRACKETS, [*markup.BBCODE, *markup.MARKDOWN_LINKS])
+
+    texts = _changed(typed, typed.str.contains(_DAMAGE), repair)
+    removed["mojibake"] += int((texts != typed).sum())
+    texts, quoted = map(without_tags, _set_apart(texts, _TAGGED_QUOTE, without_tagged_quotes, removed))
     if forum:
-        text, lines = without_quoted_lines(text)
-        text = rewrite(text, markup.NOTICES, removed)
-        text, *quotes = (rewrite(part, markup.MARKDOWN, removed) for part in (text, *quotes, *lines))
-    removed["quotes"] += len(quotes)
-    return typed if text == typed else _tidy(text), _tidy("\n\n".join(quotes)) or None
+        texts, lines = _set_apart(texts, _QUOTED_LINE, without_quoted_lines, removed)
+        quoted = pl.select(pl.concat_str(quoted, lines, separator="\n\n", ignore_nulls=True)).to_series()
+        texts = rewritten(texts, _NOTICE, markup.NOTICES)
+        texts, quoted = (rewritten(part, _MARKDOWN, markup.MARKDOWN) for part in (texts, quoted))
+    return _changed(texts, texts != typed, _tidy), _changed(quoted, quoted != "", _tidy).replace("", None)
 
 
-def _without_tags(text: str, forum: bool, removed: Counter[str]) -> str:
-    for rules in (markup.PICTURES if forum else (), markup.HTML, markup.BBCODE, markup.MARKDOWN_LINKS):
-        text = rewrite(text, rules, removed)
-    return text
+def _changed(texts: pl.Series, chosen: pl.Series, change: Callable[[str], str]) -> pl.Series:
+    rows = chosen.arg_true()
+    return texts.clone().scatter(rows, pl.Series(list(map(change, texts[rows].to_list())), dtype=pl.String))
+
+
+def _set_apart(
+    texts: pl.Series, suspect: str, split: Callable[[str], tuple[str, list[str]]], removed: Counter[str]
+) -> tuple[pl.Series, pl.Series]:
+    rows = texts.str.contains(suspect).arg_true()
+    parts = list(map(split, texts[rows]))
+    removed["quotes"] += sum(len(quotes) for _, quotes in parts)
+    own = pl.Series([text for text, _ in parts], dtype=pl.String)
+    quoted = pl.Series(["\n\n".join(quotes) for _, quotes in parts], dtype=pl.String)
+    return texts.clone().scatter(rows, own), texts.clear(len(texts)).scatter(rows, quoted)
 
 
 def _tidy(text: str) -> str:

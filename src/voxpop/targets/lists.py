@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from string import punctuation, whitespace
 
 from voxpop.errors import VoxpopError
 from voxpop.labels import OTHER
@@ -54,7 +55,7 @@ def _entries(source: TargetSource) -> Iterable[list[str]]:
     for entry in given:
         if not all(isinstance(spelling, str) for spelling in entry):
             raise VoxpopError(f"The targets hold {str(entry)[:60]}; give each name and synonym as text.")
-        spellings = [" ".join(spelling.split()) for spelling in entry if spelling.strip()]
+        spellings = [" ".join(spelling.split()) for spelling in entry if spelling.strip(punctuation + whitespace)]
         if [spelling.casefold() for spelling in spellings] == [SUPPLEMENTS]:
             yield from ([name, *others] for name, others in _supplements().items())
         elif spellings:

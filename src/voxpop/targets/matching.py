@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from itertools import starmap
 
 import numpy as np
 import polars as pl
@@ -22,32 +22,34 @@ from voxpop.text.tokens import APOSTROPHES, code_points
 _GAP, _LINE_BREAK, _UNSEEN = 0, 1, 2
 _OPEN, _CLOSE, _PARAGRAPH = 3, 4, 5  # bytes of the plain form
 _BETWEEN_TEXTS = "\n\n"
-_AFTER_STEM, _BEFORE_ENDING = re.compile(rf"(?<=\w[{APOSTROPHES}])"), re.compile(rf"(?i)[{APOSTROPHES}]t\b")
-_MENTIONS = {**dict.fromkeys(("post", "start", "end"), int), "target": str, "synonym": str, "counted": bool}
-
-
-class _Name(NamedTuple):
-    target: str
-    synonym: str
-    mark: str
+_IN_CONTRACTION = re.compile(
+    rf"(?i)(?<=\w[{APOSTROPHES}])|\w+[{APOSTROPHES}]t\b"
+)  # the end of "I'd", the start of "don't"
 
 
 class Matcher:
     def __init__(self, targets: Targets) -> None:
         self.targets = targets
-        listed = [
-            (place > 0, target, spelling) for target, all_of in targets.items() for place, spelling in enumerate(all_of)
-        ]
-        listed.sort(key=lambda entry: entry[0])
-        self._names = [_Name(target, unmarked(s), s[0] if s.startswith(MARKS) else "") for _, target, s in listed]
-        # Where two names share a form, one that is typed so wins, and then a target's own name.
-        forms = [(number, form) for number, name in enumerate(self._names) for form in variants(name.synonym)]
-        forms.sort(key=lambda entry: entry[1] != self._names[entry[0]].synonym.lower())
-        plain = _plain_form(_BETWEEN_TEXTS.join(form for _, form in forms))[0].split(bytes([_PARAGRAPH]))
-        owners = dict(zip(reversed(plain), (number for number, _ in reversed(forms)), strict=True))
+        # Where two spellings share a form, one that is typed so wins, and then a target's own name.
+        listed = [(target, spellings[0]) for target, spellings in targets.items()]
+        listed += [(target, synonym) for target, spellings in targets.items() for synonym in spellings[1:]]
+        names = [unmarked(spelling) for _, spelling in listed]
+        spelled = list(map(variants, names))
+        forms = [typed for typed, *_ in spelled] + [form for each in spelled for form in each[1:]]
+        numbers = np.concatenate([range(len(names)), np.repeat(range(len(names)), [len(each) - 1 for each in spelled])])
+        plain = _plain_form(_BETWEEN_TEXTS.join(forms))[0].split(bytes([_PARAGRAPH]))
+        owners = dict(zip(reversed(plain), reversed(numbers.tolist()), strict=True))
         owners.pop(b"", None)
-        self._owners = np.array(list(owners.values()))
+
         self._automaton = BytesAhoCorasick(list(owners), MatchKind.LeftmostLongest)
+        self._forms = pl.DataFrame(
+            {
+                "target": [target for target, _ in listed],
+                "synonym": names,
+                "mark": [spelling[0] * spelling.startswith(MARKS) for _, spelling in listed],
+                "exact": list(map(needs_exact_case, names)),
+            }
+        )[list(owners.values())]
 
     def find(self, texts: Sequence[str]) -> pl.DataFrame:
         """Each match's `post`, `start`, `end`, `target` and `synonym`, and whether its context lets it be `counted`."""
@@ -55,17 +57,17 @@ class Matcher:
         forms, firsts, ends = np.array(self._automaton.find_matches_as_indexes(plain), np.int64).reshape(-1, 3).T
         offsets = np.cumsum([0, *(len(text) + len(_BETWEEN_TEXTS) for text in texts)])
         posts = np.searchsorted(offsets, origins[firsts], side="right") - 1
-        found = (posts, origins[firsts] - offsets[posts], origins[ends - 1] - offsets[posts], self._owners[forms])
+        spans = {"post": posts, "start": origins[firsts] - offsets[posts], "end": origins[ends - 1] - offsets[posts]}
+        found = pl.DataFrame(spans).hstack(self._forms[forms]).filter(pl.col("mark") != NEVER)
 
-        rows = []
-        for post, start, end, number in zip(*(column.tolist() for column in found), strict=True):
-            text, (target, synonym, mark) = texts[post], self._names[number]
-            contracted = _AFTER_STEM.match(text, start) or _BEFORE_ENDING.match(text, end)  # "I'd", "don't"
-            if not (mark == NEVER or contracted or (needs_exact_case(synonym) and text[start:end] != synonym)):
-                rows.append(
-                    (post, start, end, target, synonym, not mark or counts_as_supplement(text, start, end, mark))
-                )
-        return pl.DataFrame(rows, _MENTIONS, orient="row")
+        def counted(post: int, start: int, end: int, _: str, synonym: str, mark: str, exact: bool) -> bool | None:
+            text = texts[post]
+            if _IN_CONTRACTION.match(text, start) or (exact and text[start:end] != synonym):
+                return None
+            return not mark or counts_as_supplement(text, start, end, mark)
+
+        verdicts = pl.Series(list(starmap(counted, found.iter_rows())), dtype=pl.Boolean)
+        return found.drop("mark", "exact").with_columns(counted=verdicts).drop_nulls()
 
     def replace(self, texts: Sequence[str], tokens: Mapping[str, str], everywhere: bool = False) -> list[str]:
         """The texts with each target's token for its mentions, or `everywhere` for those set aside too."""

@@ -4,6 +4,7 @@ import re
 
 from voxpop.text.wordlists import EVERYDAY_WORDS, FUNCTION_WORDS
 
+_DIGIT = re.compile(r"\d")
 _LETTER_MEETS_DIGIT = re.compile(r"(?<=[a-z])(?=\d)|(?<=\d)(?=[a-z]{2})")
 _GAP_BESIDE_DIGIT = re.compile(r"(?<=[a-z]) (?=\d)|(?<=\d) (?=[a-z])")
 _OPTIONAL_MARK = re.compile(r"['’]|\.(?= |$)")
@@ -14,14 +15,14 @@ _OTHER_WORDS = EVERYDAY_WORDS | {"vita"}
 
 def variants(name: str) -> list[str]:
     """The name in lower case first; then with or without its gaps and marks, shortened, and in the other number."""
-    typed = name.lower()
+    typed = " ".join(name.lower().split())
     plain = _OPTIONAL_MARK.sub("", typed).replace("-", " ")
-    forms = [typed, plain, typed.replace(". ", " "), typed.replace("'", "")]
-    if any(map(str.isdigit, plain)):
+    forms = [typed] if plain == typed else [typed, plain, typed.replace(". ", " "), typed.replace("'", "")]
+    if _DIGIT.search(plain):
         forms += [_LETTER_MEETS_DIGIT.sub(" ", plain), _GAP_BESIDE_DIGIT.sub("", plain)]
     first, _, rest = plain.partition(" ")
     if rest and first in _SHORT_FORMS:
-        forms += [f"{short} {form.partition(' ')[2]}" for form in forms[1:] for short in _SHORT_FORMS[first]]
+        forms += [f"{short} {form.partition(' ')[2]}" for form in forms for short in _SHORT_FORMS[first]]
     forms += [form.replace(" ", "") for form in forms if form.count(" ") == 1 and "." not in form]
     forms = [form for form in dict.fromkeys(forms) if form in (typed, plain) or form not in _OTHER_WORDS]
     return forms + [other for form in forms for other in _other_number(form) if other not in FUNCTION_WORDS]
