@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from voxpop.cleaning import markup
 from voxpop.cleaning.quotes import without_quoted_lines, without_tagged_quotes
 from voxpop.targets.intake import counts_as_supplement
-from voxpop.targets.lists import MARKS, NEVER, needs_exact_case, unmarked
+from voxpop.targets.lists import NEVER, mark_of, needs_exact_case, unmarked
 from voxpop.text.placeholders import PATTERNS
 
 RULES = [*markup.BBCODE, *markup.MARKDOWN_LINKS, *markup.NOTICES, *markup.MARKDOWN]
@@ -46,7 +46,7 @@ def match(texts, targets):
     def key(name):
         return re.sub(r"[\W_]+", " ", name.lower())
 
-    marks = {key(unmarked(name)): name[0] * name.startswith(MARKS) for names in targets.values() for name in names}
+    marks = {key(unmarked(name)): mark_of(name) for names in targets.values() for name in names}
     capitalised = {key(name): name for names in targets.values() for name in names if needs_exact_case(name)}
     # Grouping the names by first letter makes the pattern several times faster than one flat list.
     groups = defaultdict(list)

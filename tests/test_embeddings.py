@@ -53,3 +53,9 @@ def test_a_tiny_corpus_works(tmp_path, text):
 def test_an_unknown_word_gets_a_message():
     with pytest.raises(voxpop.VoxpopError, match="'kelp' is too rare"):
         voxpop.embed(["zinc helps"]).neighbours(["kelp"])
+
+
+def test_a_target_never_shares_its_token_with_a_word_or_another_target():
+    embedded = voxpop.embed(["the same SAMe", "C++ C#", "I take iron", "low iron"], targets="SAMe,C++,C#,?iron")
+    assert {"same", "same_", "c", "c_", "iron", "iron_"} <= set(embedded.embeddings.words)
+    assert embedded.neighbours(["Iron"])["word"][0] == "iron_"

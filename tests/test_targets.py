@@ -75,6 +75,18 @@ def test_ambiguous_supplements_need_a_sign_of_intake(text, targets):
     assert [target for _, target in found(text)] == targets
 
 
+def test_a_users_long_noisy_list_of_supplements_is_not_flooded():
+    names = voxpop.analyze(["nothing"], targets="supplements").model.aspects[:40]
+    noisy = {name: [] for name in names} | {"green tea": ["Thé"], "indium": ["In"], "dmso": ["Pain"], "lead": []}
+    assert found("The pain in my leg may lead to low iron, so I take indium and calcium", noisy) == [
+        ("indium", "indium"),
+        ("calcium", "calcium"),
+    ]
+    assert found("Garlic and ginger, and no iron", "garlic,ginger,iron") == [
+        (name, name.lower()) for name in ("Garlic", "ginger", "iron")
+    ]
+
+
 def test_each_of_over_200_supplements_is_found_by_its_own_name():
     names = voxpop.analyze(["nothing"], targets="supplements").summary["aspect"].to_list()
     result = voxpop.analyze([f"I take {name} every day" for name in names], targets="supplements")
@@ -90,6 +102,8 @@ def test_each_of_over_200_supplements_is_found_by_its_own_name():
         ("a.csv", 'Name,Synonyms\r\nzinc,"zn, zink"\r\n,\r\nkelp,\r\n'),
         ("a.csv", "\ufeffMy list;\ntarget;synonym\nzinc;zn\nZINC;zink\nkelp;"),
         ("a.csv", '"zinc","zn|zink"\n"kelp",""'),
+        ("a.csv", "id,Alias 1,Alias 2,Supplement,notes\n1,zn,zink,zinc,or\n2,,,kelp,or"),
+        ("a.txt", "zinc | zn | zink\nkelp"),
         ("a.json", '{"zinc": ["zn", "zink"], "kelp": []}'),
     ],
 )
@@ -98,6 +112,12 @@ def test_a_list_reads_the_same_from_any_usual_file(tmp_path, name, content):
     result = voxpop.analyze(["Zn or zink"], targets=str(tmp_path / name))
     assert result.summary["aspect"].to_list() == ["zinc", "kelp"]
     assert result.opinions["aspect"].to_list() == ["zinc", "zinc"]
+
+
+def test_a_column_that_may_not_be_synonyms_is_never_guessed(tmp_path):
+    (tmp_path / "a.csv").write_text("name,kind\nzinc,mineral")
+    with pytest.raises(voxpop.VoxpopError, match="column 'kind'"):
+        voxpop.analyze(["a mineral"], targets=tmp_path / "a.csv")
 
 
 def test_the_command_gives_the_tables_and_report_with_zeros_kept(command, jsonl):

@@ -21,6 +21,7 @@ def threads(**columns):
         ({"parent_id": ["t1_c", "t3_d", "t3_d", None], "link_id": ["t3_d"] * 3 + [None]}, ["dbca"]),
         ({"thread_id": [1, 1, 2, 1], "position": ["#10", "2", "1", "1"]}, ["dba", "c"]),
         ({"thread_id": [1] * 4, "parent_id": [None, "a", "a", "b"], "position": [0, 2, 1, 3]}, ["acbd"]),
+        ({"thread_id": ["1", "1.0", "2", "2.0"]}, ["ab", "cd"]),
         ({"parent_id": ["gone", None, "gone", "a"]}, ["adc", "b"]),
         ({"parent_id": ["0", "0", "a", "NULL"]}, ["ac", "b", "d"]),
         ({"parent_id": ["c", "a", "b", "d"]}, ["abc", "d"]),
@@ -98,3 +99,8 @@ def test_a_reply_reads_what_it_answers_and_what_it_quotes():
     posts = [(1, None, "root"), (2, 1, "aside"), (3, 1, "parent"), (4, 3, "> old\nnew"), (4, 3, "> old\nnew")]
     rows = [dict(zip(("id", "parent_id", "text"), post, strict=True)) for post in posts]
     assert context(rows, 3) == context(rows, 4) == [["root", "parent", "old"], []]
+
+
+def test_like_posts_with_no_id_stay_apart_unless_they_are_adjacent():
+    rows = [{"thread_id": 1, "text": text} for text in ("yes", "yes", "zinc", "yes")]
+    assert context(rows, 2) == [["yes"], ["yes"]]

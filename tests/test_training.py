@@ -270,3 +270,26 @@ for job in (lambda: train(rows), lambda: embed(rows), lambda: predict(rows, mode
         [sys.executable, "-c", script, jsonl(posts(9)), tmp_path / "m"], capture_output=True, text=True
     )
     assert run.stdout.count("pip install '.[train]'") == 3, run.stderr
+
+
+def test_format_1_still_opens_and_gives_what_it_gave():
+    folder = Path(__file__).parent / "formats" / "1-targets"
+    stored = voxpop.load(folder / "result")
+    rows = stored.documents.select("id", "thread_id", "text", "target", "sentiment")
+    assert voxpop.analyze(rows, model=folder / "result").opinions.equals(stored.opinions)
+    for model, expected in json.loads((folder / "p_positive.json").read_text()).items():
+        assert voxpop.predict(rows, model=folder / model)["p_positive"].to_list() == pytest.approx(expected, abs=1e-3)
+    assert "fish_oil" in voxpop.train(rows, model="pv-maxent", vectors=folder / "embeddings").embeddings.words
+
+
+def test_a_model_never_replaces_other_files_and_damage_gets_a_message(td_lstm, tmp_path):
+    (tmp_path / "model.json").write_text("mine")
+    voxpop.analyze(["zinc"], targets="zinc").save(tmp_path / "out")
+    for folder, message in ((tmp_path, "not part of"), (tmp_path / "out" / "model", "belongs to the result")):
+        with pytest.raises(voxpop.VoxpopError, match=message):
+            voxpop.save_model(td_lstm, folder)
+    voxpop.save_model(td_lstm, tmp_path / "m")
+    values = tmp_path / "m" / "model.json"
+    values.write_text(values.read_text().replace('"hidden": 100', '"hidden": 7'))
+    with pytest.raises(voxpop.VoxpopError, match="damaged"):
+        voxpop.load_model(tmp_path / "m")

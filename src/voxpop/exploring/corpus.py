@@ -10,5 +10,5 @@ from voxpop.reading.sources import Source, read
 
 
 def cleaned_posts(source: Source, columns: Mapping[str, str] | None) -> pl.DataFrame:
-    rows = read(source, {"rating": "none", **(columns or {})}, None)
+    rows = read(source, {"rating": "none", "date": "none", **(columns or {})}, None)
     return build_documents(rows, forum=True)[0].filter(status=ANALYSED)

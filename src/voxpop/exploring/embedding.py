@@ -12,7 +12,7 @@ from voxpop import partitions
 from voxpop.errors import VoxpopError
 from voxpop.exploring.corpus import cleaned_posts
 from voxpop.extras import require_train_extra
-from voxpop.models.fogh.embeddings import Embeddings, token_of, unit_rows
+from voxpop.models.fogh.embeddings import Embeddings, target_tokens, unit_rows
 from voxpop.models.fogh.settings import DIMENSIONS
 from voxpop.options import check_number, check_seed
 from voxpop.reading.sources import Source
@@ -39,11 +39,9 @@ class Embedded:
         numbers = {word: number for number, word in enumerate(known)}
         wordlike = np.array([word[0].isalnum() for word in known])
         rows = []
-        for word in self._commonest() if words is None else words:
-            if (token := "_".join(self.embeddings.read([word])[0])) not in numbers and (
-                token := token_of(word)
-            ) not in numbers:
-                raise VoxpopError(f"The word {word!r} is too rare in the corpus to have a vector; try a commoner one.")
+        for token in self._commonest() if words is None else map(self._token, words):
+            if token not in numbers:
+                raise VoxpopError(f"The word {token!r} is too rare in the corpus to have a vector; try a commoner one.")
             cosines = vectors @ vectors[numbers[token]]
             order = np.argsort(-cosines, kind="stable")
             nearest = order[wordlike[order] & (order != numbers[token])][:_NEIGHBOURS]
@@ -66,8 +64,12 @@ class Embedded:
             {"word": words, "x": places[:, 0], "y": places[:, 1], "main": words.is_in(near["word"].implode())}
         )
 
+    def _token(self, word: str) -> str:
+        named = {name.casefold(): token for name, token in target_tokens(self.embeddings.targets).items()}
+        return named.get(word.strip().casefold()) or "_".join(self.embeddings.read([word])[0])
+
     def _commonest(self) -> list[str]:
-        tokens, words = set(map(token_of, self.embeddings.targets)), self.embeddings.words
+        tokens, words = set(target_tokens(self.embeddings.targets).values()), self.embeddings.words
         telling = [word for word in words if word[0].isalpha() and "'" not in word and word not in EVERYDAY_WORDS]
         return ([word for word in words if word in tokens] or telling or [w for w in words if w.isalnum()])[:_SHOWN]
 

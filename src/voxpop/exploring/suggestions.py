@@ -32,7 +32,7 @@ def suggest_synonyms(texts: list[str], matcher: Matcher) -> pl.DataFrame:
     unknown -= {unmarked(spelling).lower() for spellings in matcher.targets.values() for spelling in spellings}
 
     misspelt = _misspellings(unknown, uses, slots, matcher.targets)
-    found = [*_aliases(texts, targets), *misspelt, *_used_alike(words, unknown, targets)]
+    found = [*_aliases(texts, uses, targets), *misspelt, *_used_alike(words, unknown, targets)]
     table = pl.DataFrame(found, dict.fromkeys(("target", "suggestion", "reason"), pl.String), orient="row")
     return (
         table.filter(pl.col("suggestion").is_in(list(unknown)))
@@ -52,11 +52,12 @@ def _is_everyday(word: str) -> bool:
     return any(stem in EVERYDAY_WORDS or stem + "e" in EVERYDAY_WORDS for stem in stems)
 
 
-def _aliases(texts: list[str], targets: dict[str, str]) -> Iterator[Suggestion]:
+def _aliases(texts: list[str], uses: dict[str, int], targets: dict[str, str]) -> Iterator[Suggestion]:
     for text in texts:
         for match in _ALIAS.finditer(text) if "_target" in text else ():
-            if match[1] in targets:
-                yield targets[match[1]], (match[2] or match[3]).lower(), "in brackets after it"
+            word = (match[2] or match[3]).lower()
+            if match[1] in targets and uses.get(word, 0) <= uses[match[1]] + 2:
+                yield targets[match[1]], word, "in brackets after it"
 
 
 def _misspellings(

@@ -19,7 +19,7 @@ _SENTIMENT_SPELLINGS = {name: number for number, side in enumerate(SENTIMENTS) f
 _SPELLINGS = {
     "sentiment": _SENTIMENT_SPELLINGS,
     "general": _SENTIMENT_SPELLINGS,
-    "relevant": {"false": 0, "true": 1, "no": 0, "yes": 1, "0": 0, "1": 1},
+    "relevant": {"false": 0, "true": 1, "no": 0, "yes": 1, "0": 0, "1": 1, "0.0": 0, "1.0": 1},
 }
 
 
@@ -27,8 +27,9 @@ def read_examples(source: Source, *, labels: bool, columns: dict[str, str] | Non
     """One example for each row, in order. Without `labels`, no label is read."""
     rows = pl.concat(_checked(frame, name, labels, columns or {}) for name, frame in frames(source, columns or {}))
 
-    # Rows that mark different targets in one post are one post.
-    same_post = pl.struct(*_LINKS, "text")
+    # Rows that mark different targets in one post are one post. With no id or position, they must be adjacent.
+    stretch = pl.when(pl.all_horizontal(pl.col("id", "position").is_null())).then(pl.col("text").rle_id())
+    rows, same_post = rows.with_columns(stretch=stretch), pl.struct(*_LINKS, "text", "stretch")
     rows = rows.with_row_index("post").with_columns(pl.col("post").min().over(same_post))
     posts = rows.with_columns(marked=pl.col("start").is_not_null().any().over("post")).filter(
         same_post.is_first_distinct()
@@ -37,13 +38,12 @@ def read_examples(source: Source, *, labels: bool, columns: dict[str, str] | Non
     rows = rows.with_columns(pl.col("post").replace_strict(posts["post"], pl.int_range(len(posts), eager=True)))
 
     # Offsets refer to a text as it was given, so only the others can lose their markup and quotes.
-    forum = posts["thread"].is_duplicated().any()
-    cleaned, quoted = readable(posts.select(pl.when(~pl.col("marked")).then("text")).to_series(), forum, Counter())
+    cleaned, quoted = readable(posts.select(pl.when(~pl.col("marked")).then("text")).to_series(), True, Counter())
     text = pl.col("text")
     posts = posts.with_columns(text=cleaned.fill_null(posts["text"]), quoted=quoted)
     posts = posts.with_columns(readable=(text.str.strip_chars() != "") & ~text.str.contains(DELETED))
 
-    rows = rows.drop("text", *_LINKS).with_columns(text=posts["text"].gather(rows["post"]))
+    rows = rows.drop("text", "stretch", *_LINKS).with_columns(text=posts["text"].gather(rows["post"]))
     examples = Examples.in_threads(posts, _with_spans(rows).drop("text"))
     return _with_general_around(examples) if labels else examples
 
@@ -66,7 +66,8 @@ def _checked(frame: pl.DataFrame, source: str, labels: bool, chosen: dict[str, s
             }
             raise VoxpopError(f"Row {row['row']} of {source} has {problem.format(**row)}.")
 
-    start, end = (pl.col(name).str.strip_suffix(".0").cast(pl.Int64, strict=False) for name in ("start", "end"))
+    numbers = (pl.col(name).cast(pl.Float64, strict=False) for name in ("start", "end"))
+    start, end = (pl.when(number % 1 == 0).then(number.cast(pl.Int64, strict=False)) for number in numbers)
     inside = ((start >= 0) & (start < end) & (end <= pl.col("length"))).fill_null(False)
     refuse(
         pl.any_horizontal(pl.col("start", "end").is_not_null()) & ~inside,

@@ -14,9 +14,9 @@ USUAL_NAMES = {
     "rating": "rating stars star_rating review_rating review_stars overall overall_rating",
     "item": "item product product_name product_id asin business business_id hotel hotel_name restaurant",
     "date": "date review_date created_at created timestamp time created_utc post_date post_time dateline",
-    "author": "author author_id user_id reviewer_id user username reviewer reviewer_name poster_id poster",
-    "thread_id": "thread_id topic_id link_id conversation_id thread",
-    "parent_id": "parent_id reply_to in_reply_to parent_post_id parent",
+    "author": "author author_id user_id reviewer_id user username reviewer reviewer_name poster_id",
+    "thread_id": "thread_id topic_id link_id conversation_id submission_id thread post_id",
+    "parent_id": "parent_id reply_to in_reply_to parent_post_id",
     "position": "position post_number",
 }
 NO_COLUMN = "none"

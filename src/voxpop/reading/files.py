@@ -31,7 +31,7 @@ def read_file(path: Path, chosen: Mapping[str, str]) -> pl.DataFrame:
     if suffix in _JSON_LINES:
         frame = frame_from_records(_read_records(path))
     elif suffix in _TABLES:
-        frame = _read_table(path, chosen)
+        frame = read_table(path, chosen)
     else:
         data = _read_bytes(path)
         try:
@@ -124,7 +124,7 @@ def read_text(path: Path) -> str:
         raise VoxpopError(f"{path} is not readable text; save it as UTF-8.") from error
 
 
-def _read_table(path: Path, chosen: Mapping[str, str]) -> pl.DataFrame:
+def read_table(path: Path, chosen: Mapping[str, str]) -> pl.DataFrame:
     text = read_text(path)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     separator, skipped = _find_header(text[:100_000], chosen)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from voxpop.labels import ANALYSED, OTHER, SENTIMENTS
+from voxpop.models.fogh.settings import LEXICONS
 from voxpop.report.quotes import choose_quotes
 from voxpop.report.templates import fill
 
@@ -48,6 +49,8 @@ def render(
         "report.html",
         noun=nouns[0],
         subject=nouns[1],
+        mentioning=opinions["doc_id"].n_unique(),
+        counts_words=facts["Model"] in LEXICONS,
         unmentioned=summary.filter(documents=0)["aspect"].to_list(),
         sentiments=SENTIMENTS,
         aspects=aspects.to_dicts(),

@@ -17,12 +17,12 @@ def render_map(points: pl.DataFrame, neighbours: pl.DataFrame) -> str:
 
     rows = points.with_columns(x=scaled("x", _WIDTH - _MARGIN), y=scaled("y", _HEIGHT)).to_dicts()
     taken: list[tuple[float, float, float]] = []
-    for row in rows:  # main words come first; a label that would cover another is left to the dot's tooltip
-        left, right = row["x"], row["x"] + _LETTER * (len(row["word"]) + 2)
-        row["labelled"] = row["main"] or not any(
-            a < right and left < b and abs(y - row["y"]) < _LINE for a, b, y in taken
-        )
-        if row["labelled"]:
-            taken.append((left, right, row["y"]))
+    for row in rows:  # main words come first; a label that finds no free place is left to the dot's tooltip
+        left, right = row["x"], row["x"] + _LETTER * (1.3 if row["main"] else 1) * (len(row["word"]) + 2)
+        crowd = [y for first, last, y in taken if first < right and left < last]
+        shifts = (0, -_LINE, _LINE, -2 * _LINE, 2 * _LINE) if row["main"] else (0,)
+        row["shift"] = next((s for s in shifts if all(abs(row["y"] + s - y) >= _LINE for y in crowd)), None)
+        if row["shift"] is not None:
+            taken.append((left, right, row["y"] + row["shift"]))
     near = neighbours.group_by("word", maintain_order=True).agg("neighbour").rows()
     return fill("map.html", points=rows[::-1], neighbours=near, width=_WIDTH, height=_HEIGHT)

@@ -1,16 +1,16 @@
 """Lists of targets and their synonyms, from an option, a file or the built-in list."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from string import punctuation, whitespace
+from unicodedata import normalize
 
 from voxpop.errors import VoxpopError
 from voxpop.labels import OTHER
-from voxpop.reading.files import read_text
+from voxpop.targets.files import COMMA, parse_lines, read_target_file
 from voxpop.text.wordlists import EVERYDAY_WORDS, FUNCTION_WORDS
 
 SUPPLEMENTS = "supplements"
@@ -20,9 +20,8 @@ IF_TAKEN, UNLESS_MEASURED, NEVER = MARKS = "?", "~", "!"
 Targets = dict[str, list[str]]
 TargetSource = str | os.PathLike[str] | Iterable[str] | Mapping[str, Iterable[str]]
 
+_MANY_SUPPLEMENTS = 10  # a list with this many that are nothing else is a list of supplements
 _FILE_NAME = re.compile(r"(?i)\.(?:txt|csv|tsv|json|toml|ya?ml|xlsx?|gz)$|^[.~]*[/\\]")
-_HEADINGS = {"name", "names", "target", "targets", "term", "keyword", "supplement", "canonical"}
-_COMMA = r",(?!(?<=\d,)\d)"  # not that of "1,3-DMAA"
 
 
 def read_targets(source: TargetSource) -> Targets:
@@ -39,15 +38,19 @@ def read_targets(source: TargetSource) -> Targets:
     return {name: list(dict.fromkeys(spellings)) for name, spellings in targets.items()}
 
 
+def mark_of(spelling: str) -> str:
+    return spelling[0] if spelling.startswith(MARKS) else ""
+
+
 def unmarked(spelling: str) -> str:
-    return spelling[1:].lstrip() if spelling.startswith(MARKS) else spelling
+    return spelling.removeprefix(mark_of(spelling)).lstrip()
 
 
 def _entries(source: TargetSource) -> Iterable[list[str]]:
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file_name(source)):
-        source = _read_file(Path(source))
+        source = read_target_file(Path(source))
     elif isinstance(source, str):
-        source = re.split(f"{_COMMA}|;", source)
+        source = re.split(f"{COMMA}|;", source)
     if isinstance(source, Mapping):
         given = [[name, *([others] if isinstance(others, str) else others or ())] for name, others in source.items()]
     else:
@@ -55,50 +58,23 @@ def _entries(source: TargetSource) -> Iterable[list[str]]:
     for entry in given:
         if not all(isinstance(spelling, str) for spelling in entry):
             raise VoxpopError(f"The targets hold {str(entry)[:60]}; give each name and synonym as text.")
-        spellings = [" ".join(spelling.split()) for spelling in entry if spelling.strip(punctuation + whitespace)]
+    entries = [[" ".join(name.split()) for name in entry if name.strip(punctuation + whitespace)] for entry in given]
+    known = (_supplements_by_spelling().get(entry[0].casefold()) for entry in entries if entry)
+    of_supplements = sum(1 for entry in known if entry and entry[0][0] != IF_TAKEN) >= _MANY_SUPPLEMENTS
+    for spellings in filter(None, entries):
         if [spelling.casefold() for spelling in spellings] == [SUPPLEMENTS]:
             yield from ([name, *others] for name, others in _supplements().items())
-        elif spellings:
-            yield _with_known_traps(spellings)
+        else:
+            yield _with_caution(spellings, of_supplements)
 
 
 def _is_file_name(source: str) -> bool:
     return os.path.isfile(source) or bool(_FILE_NAME.search(source))  # noqa: PTH113  a long list is no valid Path
 
 
-def _read_file(path: Path) -> Iterable[str] | Mapping[str, Iterable[str]]:
-    text = read_text(path)
-    if path.suffix.lower() in (".toml", ".yaml", ".yml", ".xls", ".xlsx"):
-        raise VoxpopError(f"voxpop cannot read targets from {path}; save them as text, CSV or JSON.")
-    if ".json" not in map(str.lower, path.suffixes):
-        return _parse_lines(text)
-    try:
-        listed = json.loads(text)
-        return dict(listed) if isinstance(listed, dict) else list(listed)
-    except (ValueError, TypeError, RecursionError) as error:
-        raise VoxpopError(f'{path} is not a JSON list of targets; write it as {{"name": ["synonym"]}}.') from error
-
-
-def _parse_lines(text: str) -> dict[str, list[str]]:
-    """Each line is a name, then its synonyms. Where tabs or bars divide them, a comma can be part of one."""
-    after_name = r"\t|\||;|:(?!//)|=" + ("" if "\t" in text else f"|{_COMMA}")
-    first_cell = re.compile(rf'\s*(?:"([^"]*)"\s*(?:{after_name}|$)|(.*?)(?:{after_name}|$))')
-    between = re.compile(r"[\t|;]" + ("" if "|" in text else f"|{_COMMA}"))
-    listed: dict[str, list[str]] = {}
-    for number, line in enumerate(line for line in text.splitlines() if not re.fullmatch(r"\W*|\s*#+\s.*", line)):
-        cell = next(first_cell.finditer(line))
-        name = (cell[1] or cell[2] or "").strip()
-        synonyms = [synonym.strip('", ') for synonym in between.split(line[cell.end() :])]
-        if name.casefold() in _HEADINGS and (number == 0 or (number < 3 and any(synonyms))):
-            listed.clear()  # a header, and any title above it
-        else:
-            listed.setdefault(name, []).extend(filter(None, synonyms))
-    return listed
-
-
 @cache
 def _supplements() -> dict[str, list[str]]:
-    return _parse_lines(Path(__file__).with_name("supplements.txt").read_text(encoding="utf-8"))
+    return parse_lines(Path(__file__).with_name("supplements.txt").read_text(encoding="utf-8"))
 
 
 @cache
@@ -108,18 +84,23 @@ def _supplements_by_spelling() -> dict[str, list[str]]:
     return sure | {unmarked(entry[0]).casefold(): entry for entry in entries}
 
 
-def _with_known_traps(spellings: list[str]) -> list[str]:
-    """The name that a user asks for always counts. For a supplement, its synonyms get the built-in list's caution."""
-    name, *synonyms = spellings
-    known = _supplements_by_spelling().get(name.casefold(), [])
-    doubtful = {unmarked(spelling).casefold() for spelling in known if spelling.startswith(IF_TAKEN)}
+def _with_caution(spellings: list[str], of_supplements: bool) -> list[str]:
+    """Mark a user's ambiguous spellings as the built-in list would. In a short list, a name itself always counts."""
+    known = _supplements_by_spelling().get(spellings[0].casefold(), [])
+    marks = {unmarked(spelling).casefold(): mark_of(spelling) for spelling in known}
 
-    def marked(synonym: str) -> str:
-        plain = synonym.casefold()
-        ambiguous = plain in doubtful or (known and plain in EVERYDAY_WORDS) or synonym in FUNCTION_WORDS
-        return IF_TAKEN + synonym if ambiguous and not needs_exact_case(synonym) else synonym
+    def marked(spelling: str, own_name: bool) -> str:
+        plain = normalize("NFKD", spelling).encode("ascii", "ignore").decode().lower()  # the French "thé" is "the"
+        if needs_exact_case(spelling) or mark_of(spelling) or (own_name and not of_supplements):
+            return spelling
+        if plain in FUNCTION_WORDS and len(plain) == len(spelling):
+            return NEVER + spelling
+        ordinary = (known or of_supplements) and not EVERYDAY_WORDS.isdisjoint((plain, plain.removesuffix("s")))
+        mark = marks.get(spelling.casefold(), IF_TAKEN if ordinary else "")
+        return mark + spelling if of_supplements or mark == IF_TAKEN else spelling
 
-    return [name, *map(marked, synonyms), *(spelling for spelling in known if spelling.startswith(NEVER))]
+    traps = (spelling for spelling in known if spelling[0] == NEVER)
+    return [*(marked(spelling, place == 0) for place, spelling in enumerate(spellings)), *traps]
 
 
 def needs_exact_case(spelling: str) -> bool:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from voxpop.compiled import Ints, kernel
 from voxpop.targets.intake import counts_as_supplement
-from voxpop.targets.lists import MARKS, NEVER, Targets, needs_exact_case, unmarked
+from voxpop.targets.lists import MARKS, NEVER, Targets, mark_of, needs_exact_case, unmarked
 from voxpop.targets.spellings import variants
 from voxpop.text.placeholders import masked
 from voxpop.text.tokens import APOSTROPHES, code_points
@@ -46,7 +46,7 @@ class Matcher:
             {
                 "target": [target for target, _ in listed],
                 "synonym": names,
-                "mark": [spelling[0] * spelling.startswith(MARKS) for _, spelling in listed],
+                "mark": [mark_of(spelling) for _, spelling in listed],
                 "exact": list(map(needs_exact_case, names)),
             }
         )[list(owners.values())]

@@ -9,6 +9,7 @@ from voxpop.reading.dates import readings
 _NO_ID = ["", "none", "null", "nan", "n/a", "na"]
 _NO_PARENT = ["0", "-1"]  # unless a post really has that id
 _REDDIT_KIND = r"^t[13]_"  # Reddit's links carry it, and its ids do not
+_FLOAT = r"^(\d+)\.0$"  # how pandas writes whole numbers in a column with gaps
 
 
 def arrange(posts: pl.DataFrame) -> pl.DataFrame:
@@ -17,7 +18,9 @@ def arrange(posts: pl.DataFrame) -> pl.DataFrame:
     its `thread` and its `place` in it, both from 0, and the place that it `follows`: its parent's, or else the one
     before. Replies come straight after their parent. Position, then date, then the row decides the rest.
     """
-    link = pl.col("id", "thread_id", "parent_id").str.strip_chars().str.replace(_REDDIT_KIND, "")
+    link = (
+        pl.col("id", "thread_id", "parent_id").str.strip_chars().str.replace(_REDDIT_KIND, "").str.replace(_FLOAT, "$1")
+    )
     posts = posts.with_columns(link).with_row_index("row")
     posts = posts.with_columns(
         *(pl.when(~pl.col(c).str.to_lowercase().is_in(_NO_ID)).then(c) for c in ("id", "thread_id", "parent_id")),

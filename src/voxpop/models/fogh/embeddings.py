@@ -14,7 +14,7 @@ from tokenizers.models import WordPiece
 
 from voxpop.compiled import Floats, Ints, kernel
 from voxpop.models.examples import Data
-from voxpop.targets.lists import Targets
+from voxpop.targets.lists import IF_TAKEN, Targets, needs_exact_case
 from voxpop.targets.matching import Matcher
 from voxpop.text.words import as_words
 
@@ -23,14 +23,20 @@ _INFERENCE_EPOCHS = 20
 _UNKNOWN = "\n"  # never a word
 
 
-def token_of(target: str) -> str:
-    """The one token that stands for all of a target's synonyms."""
-    return re.sub(r"\W+", "_", target.lower()).strip("_")
+def target_tokens(targets: Targets) -> dict[str, str]:
+    """The one token for all of each target's synonyms. A last "_" tells it from a word: SAMe is `same_`."""
+    tokens: dict[str, str] = {}
+    for target, (name, *_) in targets.items():
+        token = re.sub(r"\W+", "_", target.lower()).strip("_") + "_" * (name[0] == IF_TAKEN or needs_exact_case(name))
+        while token in tokens:
+            token += "_"
+        tokens[token] = target
+    return {target: token for token, target in tokens.items()}
 
 
 def with_tokens(texts: Sequence[str], matcher: Matcher | None) -> pl.Series:
     """Each text's words, with a target's token for each mention."""
-    return as_words(matcher.replace(texts, {name: token_of(name) for name in matcher.targets}) if matcher else texts)
+    return as_words(matcher.replace(texts, target_tokens(matcher.targets)) if matcher else texts)
 
 
 def frequent_share(words: int) -> float:
@@ -74,12 +80,17 @@ class Embeddings:
         numbers, spelling = self.number(self.read(texts))
         spelled = spelling[np.concatenate(numbers)]
         bounds = spelled.indptr[np.cumsum([0, *map(len, numbers)])]
+        return unit_rows(_infer(spelled.indices.astype(np.int32), bounds.astype(np.int32), *self._inference))
+
+    @cached_property
+    def _inference(self) -> tuple[Floats, Floats, Ints]:
+        """The output weights, each word's chance to survive subsampling, and a table to draw noise words from."""
         shares = self.counts / self.counts.sum() / frequent_share(int(self.counts.sum()))
         kept = np.minimum((np.sqrt(shares) + 1) / shares, 1).astype(np.float32)
         noise = np.cumsum(self.counts.astype(np.float64) ** NOISE_POWER)
         table = np.searchsorted(noise, (np.arange(1 << 20) + 0.5) / (1 << 20) * noise[-1]).astype(np.int32)
         outputs = unit_rows(self._vectors) if self.outputs is None else self.outputs.astype(np.float32)
-        return unit_rows(_infer(spelled.indices.astype(np.int32), bounds.astype(np.int32), outputs, kept, table))
+        return outputs, kept, table
 
     @cached_property
     def _vectors(self) -> Floats:
@@ -111,8 +122,8 @@ class Embeddings:
 def _infer(words: Ints, bounds: Ints, outputs: Floats, kept: Floats, noise: Ints) -> Floats:
     """PV-DBOW's steps with the output weights frozen. A frequent word takes a shorter step instead of fewer."""
     vectors = np.zeros((len(bounds) - 1, outputs.shape[1]), np.float32)
-    for text, vector in enumerate(vectors):
-        state = np.uint64(1)
+    for text in range(len(vectors)):
+        vector, state = vectors[text], np.uint64(1)
         for epoch in range(_INFERENCE_EPOCHS):
             rate = FIRST_RATE * (1 - epoch / _INFERENCE_EPOCHS)
             for word in words[bounds[text] : bounds[text + 1]]:

@@ -73,6 +73,7 @@ def built_in(name: str) -> Lexicon:
         return {word: side for side, group in enumerate(SENTIMENTS, -1) for word in lists[group].split()}
     lines = files("vaderSentiment").joinpath("vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
     scores = {word: float(score) for word, score, *_ in (line.split("\t") for line in lines)}
+    del scores["sure"]  # "not sure" is a doubt, not a complaint
     past = {
         f"{word.removesuffix('e')}ed": score for word, score in scores.items() if len(word) > 3
     }  # it lacks "helped"

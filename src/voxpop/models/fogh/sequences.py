@@ -1,5 +1,6 @@
 """Examples as the sequences that each LSTM reads, and batches of them that need little padding."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
@@ -16,6 +17,7 @@ WORD_REACH = 100  # words on each side of a mention
 _CHARACTER_REACH = 25 * WORD_REACH
 _SIZE = 0.42  # of a vector's typical component
 _POOL = 32  # batches whose rows are sorted together; more would make every epoch's batches the same
+_MOST_STEPS = 16_384  # in a batch, with its padding, so that one very long post does not pad many others
 
 Rows = NDArray[np.int64]
 Batch = list[tuple[torch.Tensor, torch.Tensor]]  # for each LSTM: vectors [step, row, :], and each row's length
@@ -70,12 +72,13 @@ class Sequences:
         batches, waiting = [], [rows[first : first + _POOL * size] for first in range(0, len(rows), _POOL * size)]
         while waiting:
             part = waiting.pop()
-            if len(part) <= size:
+            lengths = self.lengths[:, part]
+            if len(part) == 1 or (len(part) <= size and len(part) * lengths.max() <= _MOST_STEPS):
                 batches.append(part)
             else:
-                lengths = self.lengths[:, part]
                 order = part[np.argsort(lengths[lengths.std(1).argmax()], kind="stable")]
-                waiting += np.split(order, [size * -(-len(part) // size // 2)])
+                whole_batches = size * math.ceil(len(part) / size / 2)
+                waiting += np.split(order, [whole_batches if len(part) > size else len(part) // 2])
         return batches
 
 
