@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import HOTELS, parser
+from common import FORUMS, HOTELS, parser
 
 
 def measure(*arguments: object) -> tuple[float, float]:
@@ -21,12 +21,16 @@ def measure(*arguments: object) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    reviews = parser(__doc__).parse_args().data / f"{HOTELS}.jsonl.gz"
+    data = parser(__doc__).parse_args().data
+    reviews, posts = (data / f"{name}.jsonl.gz" for name in (HOTELS, FORUMS["diabetes-heart"]))
     with tempfile.TemporaryDirectory() as out:
         analyze = ("-m", "voxpop", "analyze", "--model", "discourse", "-o", out)
         measure(*analyze, "--sample")  # compiles the kernels, if this install has not yet
         print("--help: {:.2f} s, {:.2f} GB".format(*measure("-m", "voxpop", "--help")))
         print("voxpop, sample: {:.1f} s, {:.2f} GB".format(*measure(*analyze, "--sample")))
+        targets = ("-m", "voxpop", "analyze", posts, "--targets", "supplements", "-o", out)
+        measure(*targets)
+        print("voxpop, forum: {:.1f} s, {:.2f} GB".format(*measure(*targets)))
         ours = measure(*analyze, reviews)
         print("voxpop: {:.1f} s, {:.2f} GB".format(*ours), flush=True)
         theirs = measure(Path(__file__).with_name("peer.py"), reviews, Path(out, "peer.parquet"))

@@ -59,8 +59,8 @@ def _names(records: list[dict[str, Any]]) -> list[str]:
 
 def _read_records(path: Path) -> list[dict[str, Any]]:
     """The objects of a JSON Lines file."""
-    records = []
-    for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
+    records, text = [], read_text(path)
+    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
         if line.strip():
             try:
                 record = json.loads(line)
