@@ -10,7 +10,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
-from tokenizers.models import WordPiece
 
 from voxpop.compiled import Floats, Ints, kernel
 from voxpop.models.examples import Data
@@ -20,7 +19,7 @@ from voxpop.text.words import as_words
 
 NEGATIVES, FIRST_RATE, NOISE_POWER = 5, 0.025, 0.75
 _INFERENCE_EPOCHS = 20
-_UNKNOWN = "\n"  # never a word
+_LONGEST_WORD = 100  # letters
 
 
 def target_tokens(targets: Targets) -> dict[str, str]:
@@ -65,7 +64,7 @@ class Embeddings:
         flat = texts.explode(empty_as_null=False)
         distinct = flat.unique(maintain_order=True)
         numbers = flat.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
-        pieces = [[piece.id for piece in self._speller.tokenize(word) if piece.value != _UNKNOWN] for word in distinct]
+        pieces = list(map(self._spell, distinct))
         used = np.array([piece for word in pieces for piece in word], np.int32)
         rows = (np.ones(len(used), np.float32), used, np.cumsum([0, *map(len, pieces)]))
         spelling = sparse.csr_array(rows, (len(distinct), len(self.words)))
@@ -96,9 +95,21 @@ class Embeddings:
     def _vectors(self) -> Floats:
         return self.vectors.astype(np.float32)
 
+    def _spell(self, word: str) -> list[int]:
+        """The word itself, or else the longest pieces that make it up, as BERT takes them; or nothing."""
+        pieces, start = [], 0
+        while start < len(word) <= _LONGEST_WORD:
+            ends = range(len(word), start, -1)
+            end = next((end for end in ends if "##" * bool(start) + word[start:end] in self._numbers), None)
+            if end is None:
+                return []
+            pieces.append(self._numbers["##" * bool(start) + word[start:end]])
+            start = end
+        return pieces
+
     @cached_property
-    def _speller(self) -> WordPiece:
-        return WordPiece({word: number for number, word in enumerate([*self.words, _UNKNOWN])}, unk_token=_UNKNOWN)
+    def _numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
 
     @cached_property
     def _matcher(self) -> Matcher | None:
