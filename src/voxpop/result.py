@@ -8,6 +8,7 @@ import polars as pl
 
 from voxpop.models.examples import ModelWithTargets
 from voxpop.models.lazaridou.model import CUE_COLUMNS, DiscourseModel
+from voxpop.reading.columns import has_threads
 from voxpop.report.page import render
 from voxpop.report.words import target_words
 from voxpop.storage import output
@@ -55,10 +56,8 @@ class Result:
     def nouns(self) -> tuple[str, str]:
         """What to call a document, and what its opinions are about."""
         targeted = isinstance(self.model, ModelWithTargets)
-        threaded = not self.run.columns.keys().isdisjoint({"thread_id", "parent_id"})
-        return "post" if threaded or (
-            targeted and "rating" not in self.run.columns
-        ) else "review", "target" if targeted else "aspect"
+        posts = has_threads(self.run.columns) or (targeted and "rating" not in self.run.columns)
+        return "post" if posts else "review", "target" if targeted else "aspect"
 
     def __repr__(self) -> str:
         return f"{len(self.opinions):,} opinions in {len(self.documents):,} documents\n{self.summary}"

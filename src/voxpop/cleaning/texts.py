@@ -17,10 +17,7 @@ _DAMAGE = r"[\x19\xc2\xc3\xe2\xf0\p{Han}]"
 _TAGGED_QUOTE = r"(?i)\[quote|<(?:blockquote|aside|quote)"
 _PICTURE = r"(?i)<img"
 _HTML = r"<[A-Za-z/!]|[&#]#?\w+;|\);|/p?>|(?:[Mm]ore|[Ll]ess|photos)\s*$"
-_BRACKETS = r"\[/|\]\("
 _QUOTED_LINE = r"(?m)^\s*>|^Quote:|Click to expand"
-_NOTICE = r"riginally|dited|Sent from|\n-- "
-_MARKDOWN = r"[*_`\\]|~~|# |>!|\^\("
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
@@ -30,12 +27,14 @@ def readable(typed: pl.Series, forum: bool, removed: Counter[str]) -> tuple[pl.S
     Markdown's marks are read only in a `forum`: reviewers type ">" as a bullet and "***" to shout.
     """
 
-    def rewritten(texts: pl.Series, suspect: str, rules: list[Rule]) -> pl.Series:
+    def rewritten(texts: pl.Series, rules: list[Rule], suspect: str | None = None) -> pl.Series:
+        """By default the rules' own signs choose the texts. Those of HTML are too common to choose well."""
+        suspect = suspect or "|".join(pl.escape_regex(rule.sign) for rule in rules)
         return _changed(texts, texts.str.contains(suspect), partial(rewrite, rules=rules, removed=removed))
 
     def without_tags(texts: pl.Series) -> pl.Series:
-        texts = rewritten(rewritten(texts, _PICTURE, markup.PICTURES) if forum else texts, _HTML, markup.HTML)
-        return rewritten(texts, _BRACKETS, [*markup.BBCODE, *markup.MARKDOWN_LINKS])
+        texts = rewritten(rewritten(texts, markup.PICTURES, _PICTURE) if forum else texts, markup.HTML, _HTML)
+        return rewritten(texts, [*markup.BBCODE, *markup.MARKDOWN_LINKS])
 
     texts = _changed(typed, typed.str.contains(_DAMAGE), repair)
     removed["mojibake"] += int((texts != typed).sum())
@@ -43,8 +42,8 @@ def readable(typed: pl.Series, forum: bool, removed: Counter[str]) -> tuple[pl.S
     if forum:
         texts, lines = _set_apart(texts, _QUOTED_LINE, without_quoted_lines, removed)
         quoted = pl.select(pl.concat_str(quoted, lines, separator="\n\n", ignore_nulls=True)).to_series()
-        texts = rewritten(texts, _NOTICE, markup.NOTICES)
-        texts, quoted = (rewritten(part, _MARKDOWN, markup.MARKDOWN) for part in (texts, quoted))
+        texts = rewritten(texts, markup.NOTICES)
+        texts, quoted = (rewritten(part, markup.MARKDOWN) for part in (texts, quoted))
     return _changed(texts, texts != typed, _tidy), _changed(quoted, quoted != "", _tidy).replace("", None)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import voxpop
-from voxpop.cli.files import protect_inputs, write_json_lines
+from voxpop.cli.files import protect_folder, protect_inputs, write_json_lines
 from voxpop.cli.options import Lexicon, Preset, Seed, Targets, TextColumn, Workers, column, named_columns
 from voxpop.errors import VoxpopError
 
@@ -56,8 +56,7 @@ def analyze(
     from voxpop.storage import output
 
     paths = inputs or [SAMPLE]
-    output.check_folder(out, output.RESULT_FILES)
-    protect_inputs([*paths, targets, lexicon], [out / name for name in output.RESULT_FILES])
+    protect_folder([*paths, targets, lexicon], out, output.RESULT_FILES)
     columns = named_columns(text=text_column, title=title_column, id=id_column, date=date_column, author=author_column)
     columns |= named_columns(rating=rating_column, item=item_column)
     columns |= named_columns(thread_id=thread_id_column, parent_id=parent_id_column, position=position_column)

@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 import voxpop
-from voxpop.cli.files import protect_inputs
+from voxpop.cli.files import protect_folder
 from voxpop.cli.options import Inputs, Seed, Targets, TextColumn, Workers, named_columns
 
 
@@ -23,8 +23,7 @@ def mentions(
     from voxpop.storage import output
 
     if out:
-        output.check_folder(out, output.MENTIONS_FILES)
-        protect_inputs([*inputs, targets], [out / name for name in output.MENTIONS_FILES])
+        protect_folder([*inputs, targets], out, output.MENTIONS_FILES)
     found = voxpop.mentions(inputs, targets=targets or "", columns=named_columns(text=text_column), workers=workers)
     terminal.show_mentions(found)
     if out:
@@ -48,8 +47,7 @@ def embed(
     from voxpop.cli import terminal
     from voxpop.storage import output
 
-    output.check_folder(out, output.EMBEDDING_FILES)
-    protect_inputs([*inputs, targets], [out / name for name in output.EMBEDDING_FILES])
+    protect_folder([*inputs, targets], out, output.EMBEDDING_FILES)
     with terminal.progress_bars() as progress:
         embedded = voxpop.embed(
             inputs,

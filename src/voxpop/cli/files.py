@@ -18,6 +18,14 @@ def protect_inputs(inputs: Iterable[str | Path | None], outputs: Iterable[Path])
             raise VoxpopError(f"The output would replace the input {output}; choose another place with -o.")
 
 
+def protect_folder(inputs: Iterable[str | Path | None], folder: Path, files: tuple[str, ...]) -> None:
+    """Refuse, before any work, a folder where `files` would replace an input or another's file."""
+    from voxpop.storage.output import check_folder
+
+    check_folder(folder, files)
+    protect_inputs(inputs, [folder / name for name in files])
+
+
 def write_json_lines(rows: Iterable[dict[str, Any]], path: Path, indent: int | None = None) -> None:
     from voxpop.storage.output import staged
 

@@ -36,7 +36,7 @@ class Embedded:
     def neighbours(self, words: Iterable[str] | None = None) -> pl.DataFrame:
         """Each `word`, its nearest `neighbour`s and their cosine `similarity`. The default is the commonest targets."""
         known, vectors = self.embeddings.words, unit_rows(self.embeddings.vectors.astype(np.float32))
-        numbers = {word: number for number, word in enumerate(known)}
+        numbers = self.embeddings.index
         wordlike = np.array([word[0].isalnum() for word in known])
         rows = []
         for token in self._commonest() if words is None else map(self._token, words):
@@ -52,8 +52,8 @@ class Embedded:
         """t-SNE's `x` and `y` for the default words of `neighbours` and their neighbours, which are not `main`."""
         near = self.neighbours()
         words = pl.concat([near["word"], near["neighbour"]]).unique(maintain_order=True)
-        numbers = {word: number for number, word in enumerate(self.embeddings.words)}
-        vectors = unit_rows(self.embeddings.vectors[[numbers[word] for word in words]].astype(np.float32))
+        rows = [self.embeddings.index[word] for word in words]
+        vectors = unit_rows(self.embeddings.vectors[rows].astype(np.float32))
         places = np.eye(len(words), 2)
         if len(words) > 3:
             from sklearn.manifold import TSNE

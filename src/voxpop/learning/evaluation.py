@@ -1,5 +1,6 @@
 """`evaluate`: score a model on rows that it has not learned from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -70,7 +71,6 @@ def evaluate(
         label = trainer.settings.label
         divided = _divide(examples, label, test, folds or _FOLDS, unseen_target, seed)
         models = [trainer.fit(learn) for learn, _ in divided]
-        sizes = _learning_curve(trainer, divided, models) if curve else []
     else:
         if not isinstance(chosen, str) and (
             curve or folds or unseen_target or any(v is not None for v in settings.values())
@@ -79,7 +79,7 @@ def evaluate(
                 "A saved model is already trained; to train and test, give --model a name such as td-lstm."
             )
         ready = target_model(chosen, preset, lexicon)
-        label, sizes = ready.label, []
+        label, trainer = ready.label, None
         if settings.get("label") not in (None, label):
             raise VoxpopError(f"{ready.name} predicts {label} alone; leave out --label.")
         whole = test is None and folds is None and unseen_target is None
@@ -88,7 +88,8 @@ def evaluate(
         )
         models = [ready] * len(divided)
 
-    scores = [_score(each, held) for each, (_, held) in zip(models, divided, strict=True)]
+    scores = _score_folds(models, divided)
+    sizes = _learning_curve(trainer, divided, _pooled(scores)) if trainer and curve else []
     by_fold = [{"fold": fold, "rows": each.rows, **_figures(each)} for fold, each in enumerate(scores, 1)]
     epochs = [{"fold": fold, **row} for fold, each in enumerate(models, 1) for row in getattr(each, "history", ())]
     tables = (pl.DataFrame(table, infer_schema_length=None) for table in (by_fold, epochs, sizes))
@@ -116,17 +117,21 @@ def _divide(
     return [(examples.where(fold != number), examples.where(fold == number)) for number in range(folds)]
 
 
-def _learning_curve(trainer: Trainer, divided: list[Split], whole: list[TargetModel]) -> list[dict[str, float]]:
+def _learning_curve(trainer: Trainer, divided: list[Split], whole: Scores) -> list[dict[str, float]]:
     """Each smaller set of threads lies within the next. One with a single class cannot be learned from."""
     label, points = trainer.settings.label, []
+    placed = [(learn, splits.positions(learn, label, trainer.seed)) for learn, _ in divided]
     for share in (*_CURVE, 1):
-        parts = [learn.where(splits.positions(learn, label, trainer.seed) < share) for learn, _ in divided]
+        parts = [learn.where(positions < share) for learn, positions in placed]
         known = [part.labelled(label).rows[label] for part in parts]
         if all(labels.n_unique() > 1 for labels in known):
-            models = whole if share == 1 else map(trainer.fit, parts)
-            scores = _pooled([_score(model, held) for model, (_, held) in zip(models, divided, strict=True)])
+            scores = whole if share == 1 else _pooled(_score_folds(map(trainer.fit, parts), divided))
             points.append({"training_rows": round(np.mean(list(map(len, known)))), **_figures(scores)})
     return points
+
+
+def _score_folds(models: Iterable[TargetModel], divided: list[Split]) -> list[Scores]:
+    return [_score(model, held) for model, (_, held) in zip(models, divided, strict=True)]
 
 
 def _score(model: TargetModel, examples: Examples) -> Scores:

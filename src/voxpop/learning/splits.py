@@ -23,9 +23,7 @@ def groups(examples: Examples) -> pl.Series:
 
 def positions(examples: Examples, label: str, seed: int) -> pl.Series:
     """For each row, the share of the labelled rows that come before its group, in a random order of groups."""
-    group = groups(examples).to_numpy()
-    sizes = np.bincount(group, examples.rows[label].is_not_null().to_numpy())
-    order = np.random.default_rng(seed).permutation(len(sizes))
+    group, sizes, order = _shuffled_groups(examples, label, seed)
     before = np.empty(len(sizes))
     before[order] = np.cumsum(sizes[order]) - sizes[order]
     return pl.Series(before[group] / sizes.sum())
@@ -33,11 +31,16 @@ def positions(examples: Examples, label: str, seed: int) -> pl.Series:
 
 def folds(examples: Examples, label: str, count: int, seed: int) -> pl.Series:
     """Each row's fold. The largest groups are dealt first, each to the fold with the fewest labelled rows."""
-    group = groups(examples).to_numpy()
-    sizes = np.bincount(group, examples.rows[label].is_not_null().to_numpy())
-    order = np.random.default_rng(seed).permutation(len(sizes))
+    group, sizes, order = _shuffled_groups(examples, label, seed)
     filled, fold = np.zeros(count), np.zeros(len(sizes), np.int64)
     for member in order[np.argsort(-sizes[order], kind="stable")]:
         fold[member] = filled.argmin()
         filled[fold[member]] += sizes[member]
     return pl.Series(fold[group])
+
+
+def _shuffled_groups(examples: Examples, label: str, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each row's group, each group's number of labelled rows, and the groups in a random order."""
+    group = groups(examples).to_numpy()
+    sizes = np.bincount(group, examples.rows[label].is_not_null().to_numpy())
+    return group, sizes, np.random.default_rng(seed).permutation(len(sizes))

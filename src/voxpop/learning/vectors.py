@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -42,7 +41,6 @@ def starting_vectors(source: str | None, texts: list[str], seed: int, progress: 
     return replace(embeddings, counts=(uses + 0.1).astype(np.float32))
 
 
-@cache
 def _download() -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 

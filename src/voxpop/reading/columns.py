@@ -24,6 +24,10 @@ NO_COLUMN = "none"
 Roles = dict[str, str]
 
 
+def has_threads(roles: Roles) -> bool:
+    return "thread_id" in roles or "parent_id" in roles
+
+
 def simplify(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 

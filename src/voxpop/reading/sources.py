@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import polars as pl
 
 from voxpop.errors import VoxpopError
-from voxpop.reading.columns import USUAL_NAMES, Roles, assign_roles
+from voxpop.reading.columns import USUAL_NAMES, Roles, assign_roles, has_threads
 from voxpop.reading.files import frame_from_columns, frame_from_records, read_file
 from voxpop.reading.ratings import to_stars
 
@@ -32,7 +32,7 @@ class Rows:
 
     @property
     def threaded(self) -> bool:
-        return "thread_id" in self.roles or "parent_id" in self.roles
+        return has_threads(self.roles)
 
 
 def read(source: Source, chosen: Mapping[str, str], rating_scale: int | None) -> Rows:

@@ -63,7 +63,7 @@ def _entries(source: TargetSource) -> Iterable[list[str]]:
     of_supplements = sum(1 for entry in known if entry and entry[0][0] != IF_TAKEN) >= _MANY_SUPPLEMENTS
     for spellings in filter(None, entries):
         if [spelling.casefold() for spelling in spellings] == [SUPPLEMENTS]:
-            yield from ([name, *others] for name, others in _supplements().items())
+            yield from _supplements()
         else:
             yield _with_caution(spellings, of_supplements)
 
@@ -73,13 +73,14 @@ def _is_file_name(source: str) -> bool:
 
 
 @cache
-def _supplements() -> dict[str, list[str]]:
-    return parse_lines(Path(__file__).with_name("supplements.txt").read_text(encoding="utf-8"))
+def _supplements() -> list[list[str]]:
+    listed = parse_lines(Path(__file__).with_name("supplements.txt").read_text(encoding="utf-8"))
+    return [[name, *others] for name, others in listed.items()]
 
 
 @cache
 def _supplements_by_spelling() -> dict[str, list[str]]:
-    entries = [[name, *others] for name, others in _supplements().items()]
+    entries = _supplements()
     sure = {spelling.lstrip(UNLESS_MEASURED).casefold(): entry for entry in entries for spelling in entry}
     return sure | {unmarked(entry[0]).casefold(): entry for entry in entries}
 

@@ -22,9 +22,8 @@ from voxpop.text.tokens import APOSTROPHES, code_points
 _GAP, _LINE_BREAK, _UNSEEN = 0, 1, 2
 _OPEN, _CLOSE, _PARAGRAPH = 3, 4, 5  # bytes of the plain form
 _BETWEEN_TEXTS = "\n\n"
-_IN_CONTRACTION = re.compile(
-    rf"(?i)(?<=\w[{APOSTROPHES}])|\w+[{APOSTROPHES}]t\b"
-)  # the end of "I'd", the start of "don't"
+# The end of "I'd", or the start of "don't"
+_IN_CONTRACTION = re.compile(rf"(?i)(?<=\w[{APOSTROPHES}])|\w+[{APOSTROPHES}]t\b")
 
 
 class Matcher:

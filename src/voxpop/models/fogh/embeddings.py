@@ -100,15 +100,16 @@ class Embeddings:
         pieces, start = [], 0
         while start < len(word) <= _LONGEST_WORD:
             ends = range(len(word), start, -1)
-            end = next((end for end in ends if "##" * bool(start) + word[start:end] in self._numbers), None)
+            end = next((end for end in ends if "##" * bool(start) + word[start:end] in self.index), None)
             if end is None:
                 return []
-            pieces.append(self._numbers["##" * bool(start) + word[start:end]])
+            pieces.append(self.index["##" * bool(start) + word[start:end]])
             start = end
         return pieces
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
+    def index(self) -> dict[str, int]:
+        """Each word's row of `vectors`."""
         return {word: number for number, word in enumerate(self.words)}
 
     @cached_property

@@ -74,7 +74,6 @@ def built_in(name: str) -> Lexicon:
     lines = files("vaderSentiment").joinpath("vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
     scores = {word: float(score) for word, score, *_ in (line.split("\t") for line in lines)}
     del scores["sure"]  # "not sure" is a doubt, not a complaint
-    past = {
-        f"{word.removesuffix('e')}ed": score for word, score in scores.items() if len(word) > 3
-    }  # it lacks "helped"
+    # It has "help" but not "helped".
+    past = {f"{word.removesuffix('e')}ed": score for word, score in scores.items() if len(word) > 3}
     return {word: 1 if score > 0 else -1 for word, score in (past | scores).items() if abs(score) >= _FAINT}

@@ -63,7 +63,7 @@ def train_embeddings(
         workers=1,  # more would race, and a seed would no longer fix the result
         callbacks=[_Reporter(progress)],
     )
-    vectors = model.wv.vectors - model.wv.vectors.mean(0)
+    vectors = (model.wv.vectors - model.wv.vectors.mean(0)).astype(np.float16)
     counts = np.array([model.wv.get_vecattr(word, "count") for word in model.wv.index_to_key], np.float32)
-    halves = (array.astype(np.float16) for array in (vectors, model.syn1neg))
-    return Embeddings(list(model.wv.index_to_key), next(halves), next(halves), counts, targets), model.dv.vectors
+    outputs = model.syn1neg.astype(np.float16)
+    return Embeddings(list(model.wv.index_to_key), vectors, outputs, counts, targets), model.dv.vectors
