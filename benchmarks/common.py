@@ -1,8 +1,12 @@
-"""What the benchmarks share: the data folder, and its files."""
+"""What the benchmarks share: the data folder, its files, and the timing of a process."""
 
 import argparse
 import gzip
 import json
+import os
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 HOTELS = "reviews/tripadvisor-lara/reviews"
@@ -25,3 +29,13 @@ def hotel_reviews(data: Path, count: int) -> list[dict]:
     everything = rows(data, HOTELS)
     chosen = (everything[number * len(everything) // count] for number in range(count))
     return [{"id": row["id"], "text": row["text"], "rating": row["rating"]} for row in chosen]
+
+
+def measure(*arguments: object, python: str = sys.executable) -> tuple[float, float]:
+    """Seconds, and peak resident gigabytes on Linux."""
+    began = time.perf_counter()
+    process = subprocess.Popen([python, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{arguments} failed")
+    return time.perf_counter() - began, usage.ru_maxrss / 2**20

@@ -15,7 +15,7 @@ def labelled_rows(data: Path) -> pl.DataFrame:
     """Every post of a thread that has a label, with a row for each labelled mention."""
     labels, tables = pl.read_csv(LABELS, infer_schema_length=None), []
     for forum, name in FORUMS.items():
-        posts = voxpop.analyze(data / f"{name}.jsonl.gz", targets="supplements").documents
+        posts = voxpop.analyze(data / f"{name}.jsonl.gz", targets="supplements", model="lexicon").documents
         posts = posts.select("id", "thread_id", "parent_id", "position", "text")
         rows = posts.join(labels.filter(forum=forum), on="id", how="left", maintain_order="left")
         rows = rows.filter(pl.col("general").is_not_null().any().over("thread_id"))

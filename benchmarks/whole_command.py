@@ -1,24 +1,9 @@
 """Time and peak memory of the whole command on all the hotel reviews, beside the peer pipeline."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
-from common import FORUMS, HOTELS, parser
-
-
-def measure(*arguments: object) -> tuple[float, float]:
-    """Seconds, and peak resident gigabytes on Linux."""
-    began = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{arguments} failed")
-    return time.perf_counter() - began, usage.ru_maxrss / 2**20
-
+from common import FORUMS, HOTELS, measure, parser
 
 if __name__ == "__main__":
     data = parser(__doc__).parse_args().data
@@ -28,7 +13,7 @@ if __name__ == "__main__":
         measure(*analyze, "--sample")  # compiles the kernels, if this install has not yet
         print("--help: {:.2f} s, {:.2f} GB".format(*measure("-m", "voxpop", "--help")))
         print("voxpop, sample: {:.1f} s, {:.2f} GB".format(*measure(*analyze, "--sample")))
-        targets = ("-m", "voxpop", "analyze", posts, "--targets", "supplements", "-o", out)
+        targets = ("-m", "voxpop", "analyze", posts, "--targets", "supplements", "--model", "lexicon", "-o", out)
         measure(*targets)
         print("voxpop, forum: {:.1f} s, {:.2f} GB".format(*measure(*targets)))
         ours = measure(*analyze, reviews)

@@ -21,9 +21,9 @@ def enumerate_chain(evidence, experts, mix):
 
 
 @pytest.mark.parametrize("document_prior", [0.1, 10])
-def test_chain_equals_enumeration(document_prior):
+@pytest.mark.parametrize("experts", [Experts.keeping(3, 0.7, 0.6), Experts.strict(3)])
+def test_chain_equals_enumeration(experts, document_prior):
     evidence = np.random.default_rng(0).random((5, 4, 3, 3), np.float32) ** 4
-    experts = Experts.keeping(3, 0.7, 0.6)
     pairs, classes = solve(evidence, np.array([0, 2, 2, 5], np.int32), experts, document_prior)
 
     aspects = enumerate_chain(evidence[2:], experts, np.ones((3, 3)))[0].sum(2)

@@ -95,13 +95,15 @@ def test_odd_values_lose_no_row_or_column(jsonl, tmp_path):
     ],
 )
 def test_ratings_as_people_write_them(ratings, scale):
-    result = voxpop.analyze(FRAME.with_columns(rating=pl.Series(ratings)), rating_scale=scale)
-    assert result.opinions.equals(voxpop.analyze(FRAME).opinions)
+    result = voxpop.analyze(FRAME.with_columns(rating=pl.Series(ratings)), rating_scale=scale, model="discourse")
+    assert result.opinions.equals(voxpop.analyze(FRAME, model="discourse").opinions)
 
 
 @pytest.mark.parametrize("missing", ["", "N/A", "0"])
 def test_a_missing_rating_is_not_a_low_one(missing):
-    blank, written = (voxpop.analyze(FRAME.with_columns(rating=pl.Series([r, "1", "3"]))) for r in (None, missing))
+    blank, written = (
+        voxpop.analyze(FRAME.with_columns(rating=pl.Series([r, "1", "3"])), model="discourse") for r in (None, missing)
+    )
     assert written.opinions.equals(blank.opinions)
 
 

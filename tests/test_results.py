@@ -29,14 +29,16 @@ def assert_sound(result):
 
 def test_sample_gives_sound_opinions_and_readable_aspects(result):
     assert_sound(result)
-    assert {"room", "price", "breakfast"} <= {word for name in result.model.aspects for word in name.split()}
+    assert {"room", "price", "location"} <= {
+        word.removesuffix("s") for name in result.model.aspects for word in name.split()
+    }
 
 
 @given(
     st.lists(st.lists(st.sampled_from(WORDS), max_size=30).map(" ".join), max_size=4),
     st.sampled_from(WORDS[:10]),
     st.sampled_from([None, 1, 3]),
-    st.sampled_from(["discourse", "sentasp"]),
+    st.sampled_from(["default", "discourse", "sentasp"]),
 )
 def test_any_small_corpus_gives_a_sound_result(tmp_path_factory, texts, word, aspects, model):
     result = voxpop.analyze([*texts, word], aspects=aspects, model=model)
@@ -81,12 +83,14 @@ def files(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_save_and_load_lose_nothing(result, tmp_path):
+@pytest.mark.parametrize("model", ["default", "discourse"])
+def test_save_and_load_lose_nothing(reviews, model, tmp_path):
+    result = voxpop.analyze(reviews.head(60), model=model)
     result.save(tmp_path)
     before, loaded = files(tmp_path), voxpop.load(tmp_path)
     for table in ("documents", "opinions", "summary", "words", "cues"):
         assert getattr(loaded, table).equals(getattr(result, table))
-    assert loaded.model.settings == result.model.settings
+    assert loaded.model.to_data()[0] == result.model.to_data()[0]
     loaded.save(tmp_path)
     assert files(tmp_path)[tmp_path / "report.html"] == before[tmp_path / "report.html"]
 

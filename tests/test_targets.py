@@ -10,7 +10,7 @@ import voxpop
 
 
 def found(text, targets="supplements"):
-    return voxpop.analyze([text], targets=targets).opinions.select("text", "aspect").rows()
+    return voxpop.analyze([text], targets=targets, model="lexicon").opinions.select("text", "aspect").rows()
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_matches_are_those_of_a_longest_first_regex(words, data):
     phrase = st.lists(st.sampled_from(["ax", "by", "cz"]), min_size=3, max_size=4).map(" ".join)
     names = sorted({"ax", *data.draw(st.lists(phrase, max_size=5))}, key=len, reverse=True)
     text = "So " + " ".join(words)
-    spans = voxpop.analyze([text], targets=names).opinions.select("start", "end").rows()
+    spans = voxpop.analyze([text], targets=names, model="lexicon").opinions.select("start", "end").rows()
     assert spans == [match.span() for match in re.finditer(rf"\b(?:{'|'.join(names)})\b", text)]
 
 
@@ -122,7 +122,9 @@ def test_a_column_that_may_not_be_synonyms_is_never_guessed(tmp_path):
 
 def test_the_command_gives_the_tables_and_report_with_zeros_kept(command, jsonl):
     posts = [{"thread_id": 1, "text": "Zinc is great. Melatonin was <i>not</i> good.Zinc again"}, {"text": "Hello"}]
-    status, output, _ = command("analyze", jsonl(posts), "--targets", "zinc,melatonin,@kelp", "-o", "out")
+    status, output, _ = command(
+        "analyze", jsonl(posts), "--targets", "zinc,melatonin,@kelp", "--model", "lexicon", "-o", "out"
+    )
     result = voxpop.load("out")
     assert status == 0
     assert "0 mentions: @kelp" in output
@@ -152,7 +154,7 @@ def test_a_mention_after_5000_words_gets_its_own_context():
 def test_workers_and_partitions_change_nothing(monkeypatch):
     rows = [{"thread_id": n % 7, "text": f"zinc is {'good' if n % 3 else 'bad'} {n}"} for n in range(60)]
     whole = voxpop.analyze(rows, targets="zinc", workers=1)
-    monkeypatch.setattr("voxpop.partitions._CHARACTERS", 100)
+    monkeypatch.setattr("voxpop.partitions.FOR_MENTIONS", 100)
     assert voxpop.analyze(rows, targets="zinc", workers=2).opinions.equals(whole.opinions)
 
 
@@ -182,7 +184,7 @@ def test_a_users_lexicon_replaces_the_built_in_one(tmp_path, files):
     for name, content in files.items():
         (tmp_path / name).write_text(content)
     lexicon = tmp_path if len(files) > 1 else tmp_path / name
-    labels = voxpop.predict(["blue blue red", "red", "grey great", "blue red"], lexicon=lexicon)
+    labels = voxpop.predict(["blue blue red", "red", "grey great", "blue red"], model="lexicon", lexicon=lexicon)
     assert labels["sentiment"].to_list() == ["positive", "negative", "neutral", "neutral"]
     assert labels["p_positive"][0] == pytest.approx(3 / 6)
 
@@ -217,7 +219,8 @@ def test_mentions_counts_by_synonym_and_suggests_more(command, jsonl):
         ("--targets zinc --aspects 3", "one or the other"),
         ("--targets zinc --model discourse", "finds aspects"),
         ("--targets zinc --model td-lstm", "voxpop train --model td-lstm"),
-        ("--targets zinc --lexicon rows.jsonl", "holds no lexicon"),
+        ("--targets zinc --lexicon rows.jsonl --model lexicon", "holds no lexicon"),
+        ("--targets zinc --lexicon rows.jsonl", "--model lexicon"),
         ("--model lexicon", "add --targets"),
     ],
 )

@@ -52,7 +52,7 @@ def pairs(count, seed):
 
 @pytest.fixture(scope="session")
 def td_lstm(vectors):
-    return voxpop.train(list(pairs(200, 0)), vectors=vectors, dropout=0, epochs=25)
+    return voxpop.train(list(pairs(200, 0)), model="td-lstm", vectors=vectors, dropout=0, epochs=25)
 
 
 @pytest.mark.parametrize("model", TRAINED_MODELS)
@@ -165,27 +165,19 @@ def test_saving_loses_nothing(td_lstm, tmp_path):
 
 def test_training_stops_early_and_keeps_its_best_epoch(vectors):
     noise = [row | {"sentiment": other["sentiment"]} for row, other in zip(posts(60, 1), posts(60, 2), strict=True)]
-    model = voxpop.train(posts(64), dev=noise, vectors=vectors, epochs=200)
+    model = voxpop.train(posts(64), model="td-lstm", dev=noise, vectors=vectors, epochs=200)
     assert len(model.history) < 200
     best = max(epoch["dev_macro_f1"] for epoch in model.history)
     assert voxpop.evaluate(noise, model=model).scores.macro_f1 == best
 
 
-def test_the_default_vectors_come_from_an_encoders_word_pieces(tmp_path, monkeypatch):
+def test_vectors_come_from_an_encoders_word_pieces(tmp_path):
     pieces = ["[UNK]", "zinc", "kelp", "aw", "##ful", "ok", "##ay", "gre", "##at"]
     (tmp_path / "vocab.txt").write_text("\n".join(pieces) + "\n")
     table = np.random.default_rng(0).normal(size=(len(pieces), 8)).astype(np.float32)
     save_file({"embeddings.word_embeddings.weight": table}, tmp_path / "model.safetensors")
-    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
-
-    def offline(*_, **__):
-        raise OSError
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
-    with pytest.raises(voxpop.VoxpopError, match="--vectors corpus"):
-        voxpop.train(posts(9))
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda _, name, **__: str(tmp_path / name))
-    assert voxpop.evaluate(posts(60), model="pv-maxent", folds=2).scores.accuracy > 95
+    assert voxpop.evaluate(posts(60), model="pv-maxent", folds=2, vectors=tmp_path).scores.accuracy > 95
+    assert "##ful" in voxpop.train(posts(9), model="pv-maxent").embeddings.words
 
 
 def test_evaluate_reports_folds_classes_confusion_and_curves(command, jsonl, vectors):
@@ -236,11 +228,15 @@ def test_an_unseen_target_is_tested_whole_and_none_of_its_threads_is_trained_on(
         ({"sentiment": "POSITIVE "}, "", "Every row to train on is positive"),
         ({}, "--label relevant", "column named relevant"),
         ({}, "--model best", "no model 'best'"),
-        ({}, "--merge max", "concat, sum or mean"),
-        ({}, "--dropout 1", "under 1"),
-        ({}, "--vectors none.txt", "no vectors at none.txt"),
-        ({}, "--vectors rows.jsonl", "not a text file of vectors"),
-        ({}, "--vectors .", "holds no word vectors"),
+        ({}, "--model lstm --merge max", "concat, sum or mean"),
+        ({}, "--model lstm --dropout 1", "under 1"),
+        ({}, "--model lstm --vectors none.txt", "no vectors at none.txt"),
+        ({}, "--model lstm --vectors rows.jsonl", "not a text file of vectors"),
+        ({}, "--model lstm --vectors .", "holds no word vectors"),
+        ({}, "--vectors corpus", "--model td-lstm"),
+        ({}, "--model lstm --encoder base", "has no encoder"),
+        ({}, "--encoder huge", "small, base, large"),
+        ({}, "--encoder .", "has no config.json"),
     ],
     ids=str,
 )
@@ -252,14 +248,14 @@ def test_bad_rows_and_options_get_one_line(command, jsonl, row, options, message
     assert not Path("m").exists()
 
 
-def test_without_the_extra_lexicons_work_and_the_rest_name_the_install_command(jsonl, td_lstm, tmp_path):
+def test_without_the_extra_the_default_model_works_and_training_names_the_install_command(jsonl, td_lstm, tmp_path):
     voxpop.save_model(td_lstm, tmp_path / "m")
     script = """
 import sys
-sys.modules.update(dict.fromkeys(["torch", "gensim", "sklearn", "huggingface_hub"]))
+sys.modules.update(dict.fromkeys(["torch", "gensim", "sklearn", "transformers"]))
 from voxpop import *
 rows, model = sys.argv[1:]
-analyze(rows, targets="zinc"), mentions(rows), evaluate(rows)
+analyze(rows), analyze(rows, targets="zinc"), mentions(rows), evaluate(rows)
 for job in (lambda: train(rows), lambda: embed(rows), lambda: predict(rows, model=model)):
     try:
         job()

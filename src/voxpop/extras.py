@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from voxpop.errors import VoxpopError
 
-_TRAIN = ("torch", "gensim", "sklearn", "huggingface_hub")
+_TRAIN = ("torch", "gensim", "sklearn", "transformers")
 
 
 def require_train_extra(purpose: str) -> None:

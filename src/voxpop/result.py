@@ -6,14 +6,16 @@ from pathlib import Path
 
 import polars as pl
 
+from voxpop.models.encoder.aspects import AspectModel
 from voxpop.models.examples import ModelWithTargets
 from voxpop.models.lazaridou.model import CUE_COLUMNS, DiscourseModel
 from voxpop.reading.columns import has_threads
 from voxpop.report.page import render
-from voxpop.report.words import target_words
+from voxpop.report.words import telling_words
 from voxpop.storage import output
 from voxpop.storage.manifest import opened, write_manifest
 from voxpop.storage.model import load_model, write_data
+from voxpop.summary import counted
 
 _SUMMARY_TYPES: dict[str, type[pl.DataType]] = {
     "aspect": pl.String,
@@ -39,18 +41,25 @@ class Result:
     documents: pl.DataFrame
     opinions: pl.DataFrame
     summary: pl.DataFrame
-    model: DiscourseModel | ModelWithTargets
+    model: AspectModel | DiscourseModel | ModelWithTargets
     run: Run
 
     @property
     def words(self) -> pl.DataFrame:
         """The top words of each aspect and sentiment."""
-        return self.model.top_words() if isinstance(self.model, DiscourseModel) else target_words(self.opinions)
+        return (
+            self.model.top_words() if isinstance(self.model, DiscourseModel) else telling_words(counted(self.opinions))
+        )
 
     @property
     def cues(self) -> pl.DataFrame:
         """The cues of each discourse class. Targets have none."""
-        return self.model.cue_table() if isinstance(self.model, DiscourseModel) else pl.DataFrame(schema=CUE_COLUMNS)
+        return pl.DataFrame(schema=CUE_COLUMNS) if isinstance(self.model, ModelWithTargets) else self.model.cue_table()
+
+    @property
+    def about(self) -> str | None:
+        """The topic that a mention must relate to, if it is to count."""
+        return self.model.about if isinstance(self.model, ModelWithTargets) else None
 
     @property
     def nouns(self) -> tuple[str, str]:
@@ -67,10 +76,13 @@ class Result:
         output.check_folder(Path(folder), output.RESULT_FILES)
         words, cues = self.words, self.cues
         facts = {"Model": self.model.name, "Seed": str(self.run.seed)}
+        if self.about:
+            facts["About"] = self.about
         for name, counts in (("Removed", self.run.removed), ("Simplified for the model", self.run.simplified)):
             if any(counts.values()):
                 facts[name] = ", ".join(f"{kind} {count:,}" for kind, count in counts.items() if count)
-        page = render(self.documents, self.opinions, self.summary, words, cues, self.run.columns, self.nouns, facts)
+        opinions = counted(self.opinions)
+        page = render(self.documents, opinions, self.summary, words, cues, self.run.columns, self.nouns, facts)
         with output.staged(Path(folder)) as scratch:
             write_manifest(scratch / output.MANIFEST, asdict(self.run))
             self.documents.write_parquet(scratch / output.DOCUMENTS)
@@ -88,7 +100,7 @@ def load(folder: str | os.PathLike[str]) -> Result:
     folder = Path(folder)
     with opened(folder / output.MANIFEST, "result") as values:
         model = load_model(folder / output.MODEL)
-        if not isinstance(model, DiscourseModel | ModelWithTargets):
+        if not isinstance(model, AspectModel | DiscourseModel | ModelWithTargets):
             raise TypeError("its model is not that of an analysis")
         return Result(
             pl.read_parquet(folder / output.DOCUMENTS, glob=False),

@@ -11,6 +11,11 @@ SIDE = (pl.col("sentiment") == "positive").cast(pl.Int32) - (pl.col("sentiment")
 _Z = 1.959964  # 95% intervals
 
 
+def counted(opinions: pl.DataFrame) -> pl.DataFrame:
+    """All but the mentions that `--about` found unrelated."""
+    return opinions.filter("relevant") if "relevant" in opinions.columns else opinions
+
+
 def votes(opinions: pl.DataFrame) -> pl.DataFrame:
     """A document's one `vote` on each aspect: 1 or -1 for the side that most of its polar opinions take, else 0."""
     return opinions.group_by("doc_id", "aspect", maintain_order=True).agg(vote=SIDE.sum().sign())
@@ -18,7 +23,7 @@ def votes(opinions: pl.DataFrame) -> pl.DataFrame:
 
 def summarize(opinions: pl.DataFrame, authors: pl.DataFrame, aspects: Sequence[str]) -> pl.DataFrame:
     """`authors` has each `doc_id` and its known `author`, or null."""
-    cast = votes(opinions).join(authors, on="doc_id")
+    cast = votes(counted(opinions)).join(authors, on="doc_id")
     written = pl.when(pl.col("author").is_null()).then(1).otherwise(pl.len().over("aspect", "author")).cast(pl.Int64)
     counts = (
         cast.with_columns(written=written)
@@ -37,7 +42,7 @@ def summarize(opinions: pl.DataFrame, authors: pl.DataFrame, aspects: Sequence[s
     size = documents**2 / pl.col("written")
     positive, negative = ((pl.col(name) / documents * size + 1) / (size + 2) for name in ("positive", "negative"))
     margin = _Z * ((positive + negative - (positive - negative) ** 2) / (size + 2)).sqrt()
-    return (
+    table = (
         table.with_columns(
             net=(pl.col("positive") - pl.col("negative")) / documents,
             net_low=(positive - negative - margin).clip(-1, 1),
@@ -48,3 +53,7 @@ def summarize(opinions: pl.DataFrame, authors: pl.DataFrame, aspects: Sequence[s
         .sort(pl.col("aspect") == OTHER, -documents, "aspect")
         .drop("written")
     )
+    if "relevant" not in opinions.columns:
+        return table
+    apart = opinions.filter(relevant=False).group_by("aspect").agg(unrelated=pl.len().cast(pl.Int64))
+    return table.join(apart, "aspect", "left", maintain_order="left").with_columns(pl.col("unrelated").fill_null(0))

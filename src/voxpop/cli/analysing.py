@@ -7,7 +7,7 @@ import typer
 
 import voxpop
 from voxpop.cli.files import protect_folder, protect_inputs, write_json_lines
-from voxpop.cli.options import Lexicon, Preset, Seed, Targets, TextColumn, Workers, column, named_columns
+from voxpop.cli.options import About, Lexicon, Preset, Seed, Targets, TextColumn, Workers, column, named_columns
 from voxpop.errors import VoxpopError
 
 SAMPLE = Path(__file__).parents[1] / "sample" / "hotel_reviews.csv"
@@ -20,15 +20,21 @@ def analyze(
     ] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Analyse the bundled, model-written hotel reviews.")] = False,
     aspects: Annotated[
-        int | None, typer.Option(metavar="N", help="How many aspects to find. [default: up to 10]")
+        str | None,
+        typer.Option(
+            metavar="N|NAMES|FILE",
+            help="How many aspects to find, or their names, such as service,price, or a file of names and seed words."
+            " [default: chosen from the data]",
+        ),
     ] = None,
     targets: Targets = None,
+    about: About = None,
     model: Annotated[
         str | None,
         typer.Option(
             metavar="NAME|PATH",
-            help="For aspects, discourse (the default) or sentasp. For targets, lexicon (the default) or"
-            " handcrafted-lexicon. Or a saved model.",
+            help="default, or a saved model. With no download: discourse or sentasp for aspects, and lexicon or"
+            " handcrafted-lexicon for targets.",
         ),
     ] = None,
     preset: Preset = None,
@@ -56,7 +62,7 @@ def analyze(
     from voxpop.storage import output
 
     paths = inputs or [SAMPLE]
-    protect_folder([*paths, targets, lexicon], out, output.RESULT_FILES)
+    protect_folder([*paths, aspects, targets, lexicon], out, output.RESULT_FILES)
     columns = named_columns(text=text_column, title=title_column, id=id_column, date=date_column, author=author_column)
     columns |= named_columns(rating=rating_column, item=item_column)
     columns |= named_columns(thread_id=thread_id_column, parent_id=parent_id_column, position=position_column)
@@ -65,6 +71,7 @@ def analyze(
             paths,
             aspects=aspects,
             targets=targets,
+            about=about,
             model=model,
             preset=preset,
             lexicon=lexicon,

@@ -8,12 +8,15 @@ from typer import Argument, Option
 
 import voxpop
 from voxpop.cli.files import protect_inputs, write_json_lines
-from voxpop.cli.options import Lexicon, Preset, Seed, TextColumn, named_columns
+from voxpop.cli.options import About, Lexicon, Preset, Seed, TextColumn, Workers, named_columns
 
 _TRAINED = "pv-mlp, pv-maxent, pv-nb, pv-svm, lstm, td-lstm, flow-lstm, split-lstm or ml-split-lstm"
 
 Files = Annotated[list[Path], Argument(metavar="FILE", help="Rows with a text, a target or its span, and labels.")]
-Dev = Annotated[Path | None, Option(metavar="FILE", help="Rows to stop early on. [default: a tenth of the threads]")]
+Dev = Annotated[Path | None, Option(metavar="FILE", help="Rows to score each epoch on. An LSTM stops early on them.")]
+Encoder = Annotated[
+    str | None, Option(metavar="NAME|PATH", help="For the default model: small, base, large, or a BERT model's folder.")
+]
 Label = Annotated[str | None, Option(metavar="NAME", help="What to learn: sentiment, relevant or general.")]
 Vectors = Annotated[
     str | None,
@@ -25,13 +28,14 @@ Balance = Annotated[
 Merge = Annotated[str | None, Option(metavar="HOW", help="For the LSTMs' states: concat (the default), sum or mean.")]
 Dropout = Annotated[float | None, Option(metavar="SHARE", help="Of an LSTM's inputs. [default: 0.4]")]
 RecurrentDropout = Annotated[float | None, Option(metavar="SHARE", help="Of an LSTM's state. [default: 0.25]")]
-Epochs = Annotated[int | None, Option(metavar="N", help="The most epochs. [default: 40]")]
+Epochs = Annotated[int | None, Option(metavar="N", help="The most epochs. [default: 3 to 8, or 40 for an LSTM]")]
 
 
 def train(
     files: Files,
     out: Annotated[Path, Option("--out", "-o", metavar="MODEL", help="The folder for the model.")],
-    model: Annotated[str, Option(metavar="NAME", help=f"{_TRAINED}.")] = "td-lstm",
+    model: Annotated[str, Option(metavar="NAME", help=f"default, or one of the thesis's: {_TRAINED}.")] = "default",
+    encoder: Encoder = None,
     dev: Dev = None,
     label: Label = None,
     vectors: Vectors = None,
@@ -53,6 +57,7 @@ def train(
         trained = voxpop.train(
             files,
             model=model,
+            encoder=encoder,
             dev=dev,
             preset=preset,
             lexicon=lexicon,
@@ -75,18 +80,31 @@ def predict(
     file: Annotated[Path, Argument(metavar="FILE", help="Rows with a text, and a target or its span.")],
     out: Annotated[Path, Option("--out", "-o", metavar="OUT.jsonl", help="The same rows, with their sentiment.")],
     model: Annotated[
-        str, Option(metavar="NAME|PATH", help="lexicon, handcrafted-lexicon or a saved model.")
-    ] = "lexicon",
+        str, Option(metavar="NAME|PATH", help="default, lexicon, handcrafted-lexicon or a saved model.")
+    ] = "default",
+    about: About = None,
     preset: Preset = None,
     lexicon: Lexicon = None,
+    workers: Workers = None,
     text_column: TextColumn = None,
 ) -> None:
     """Add to each row the sentiment toward its target, with probabilities."""
+    from voxpop.cli import terminal
     from voxpop.reading.files import read_rows
 
     protect_inputs([file, lexicon], [out])
     columns = named_columns(text=text_column)
-    labels = voxpop.predict(file, model=model, preset=preset, lexicon=lexicon, columns=columns)
+    with terminal.progress_bars() as progress:
+        labels = voxpop.predict(
+            file,
+            model=model,
+            about=about,
+            preset=preset,
+            lexicon=lexicon,
+            columns=columns,
+            workers=workers,
+            progress=progress,
+        )
     rows, _ = read_rows(file, columns)
     write_json_lines((row | new for row, new in zip(rows, labels.iter_rows(named=True), strict=True)), out)
     typer.echo(f"Wrote {len(rows):,} rows to {out}")
@@ -95,8 +113,8 @@ def predict(
 def evaluate(
     files: Files,
     model: Annotated[
-        str, Option(metavar="NAME|PATH", help=f"A lexicon or a saved model to score; or one to train: {_TRAINED}.")
-    ] = "lexicon",
+        str, Option(metavar="NAME|PATH", help=f"default, a lexicon or a saved model; or one to train: {_TRAINED}.")
+    ] = "default",
     out: Annotated[Path | None, Option("--out", "-o", metavar="OUT.json", help="Also write every figure here.")] = None,
     folds: Annotated[int | None, Option(metavar="N", help="Cross-validate, with whole threads. [default: 5]")] = None,
     test: Annotated[Path | None, Option(metavar="FILE", help="Test on these rows instead.")] = None,
@@ -104,6 +122,7 @@ def evaluate(
         str | None, Option(metavar="NAME", help="Test on this target, and train on none of its threads.")
     ] = None,
     curve: Annotated[bool, Option("--curve", help="Also train on an eighth, a quarter and half of the rows.")] = False,
+    encoder: Encoder = None,
     dev: Dev = None,
     label: Label = None,
     vectors: Vectors = None,
@@ -128,6 +147,7 @@ def evaluate(
             folds=folds,
             unseen_target=unseen_target,
             curve=curve,
+            encoder=encoder,
             dev=dev,
             preset=preset,
             lexicon=lexicon,

@@ -23,6 +23,7 @@ Workers = Annotated[
 ]
 Preset = Annotated[str | None, Option(metavar="NAME", help="The model's settings: default or thesis.")]
 Lexicon = Annotated[Path | None, Option(metavar="FILE", help="Words and their polarities, for the lexicon models.")]
+About = Annotated[str | None, Option(metavar="TOPIC", help="Also judge whether each mention relates to this topic.")]
 Targets = Annotated[
     str | None, Option(metavar="NAMES|FILE", help="Names such as zinc,melatonin, a file of them, or supplements.")
 ]

@@ -67,6 +67,8 @@ def show_summary(result: "Result", report: Path) -> None:
     columns = ", ".join(role if role == column else f"{role}={column!r}" for role, column in result.run.columns.items())
     scale = f"; ratings out of {result.run.rating_scale}" if result.run.rating_scale else ""
     _say(f"Analysed {analysed:,} of {len(result.documents):,} rows{skipped}. Columns: {columns}{scale}.")
+    if result.about:
+        _say(f"Left out {result.summary['unrelated'].sum():,} mentions that do not relate to {result.about}.")
     if result.run.removed:
         _say(f"Removed: {', '.join(f'{kind} {count:,}' for kind, count in result.run.removed.items())}.")
     _say(f"Report: {report}")
@@ -90,12 +92,13 @@ def show_neighbours(neighbours: pl.DataFrame) -> None:
 
 
 def show_epochs(history: Sequence[dict[str, Any]]) -> None:
-    figures = ("accuracy", "dev_accuracy", "dev_macro_f1")
+    headings = {"accuracy": "Accuracy", "dev_accuracy": "Dev accuracy", "dev_macro_f1": "Dev macro-F1"}
+    figures = {name: heading for name, heading in headings.items() if any(row.get(name) for row in history)}
     rows = [
         (f"{row['epoch']}{' (kept)' if row.get('kept') else ''}", f"{row['loss']:.3f}", *map(row.get, figures))
         for row in history
     ]
-    _table(["Epoch", "Loss", "Accuracy", "Dev accuracy", "Dev macro-F1"], rows)
+    _table(["Epoch", "Loss", *figures.values()], rows)
 
 
 def show_evaluation(evaluation: "Evaluation") -> None:

@@ -13,7 +13,8 @@ from voxpop.exploring.suggestions import suggest_synonyms
 from voxpop.reading.sources import Source
 from voxpop.storage import output
 from voxpop.storage.manifest import write_manifest
-from voxpop.targets.lists import SUPPLEMENTS, TargetSource, read_targets
+from voxpop.targets.files import NameSource
+from voxpop.targets.lists import SUPPLEMENTS, read_targets
 from voxpop.targets.matching import Matcher
 from voxpop.work import Workers
 
@@ -38,7 +39,7 @@ class Mentions:
 def mentions(
     source: Source,
     *,
-    targets: TargetSource = SUPPLEMENTS,
+    targets: NameSource = SUPPLEMENTS,
     columns: Mapping[str, str] | None = None,
     workers: int | None = None,
 ) -> Mentions:

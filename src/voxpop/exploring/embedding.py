@@ -19,7 +19,8 @@ from voxpop.reading.sources import Source
 from voxpop.report.word_map import render_map
 from voxpop.storage import output
 from voxpop.storage.model import write_data
-from voxpop.targets.lists import TargetSource, read_targets
+from voxpop.targets.files import NameSource
+from voxpop.targets.lists import read_targets
 from voxpop.text.wordlists import EVERYDAY_WORDS
 from voxpop.work import Progress, silent
 
@@ -87,7 +88,7 @@ class Embedded:
 def embed(
     source: Source,
     *,
-    targets: TargetSource | None = None,
+    targets: NameSource | None = None,
     dimensions: int = DIMENSIONS,
     epochs: int | None = None,
     columns: Mapping[str, str] | None = None,

@@ -8,9 +8,10 @@ import numpy as np
 import polars as pl
 
 from voxpop.errors import VoxpopError
+from voxpop.labels import CLASSES, DEFAULT
 from voxpop.learning import splits
 from voxpop.learning.rows import read_examples
-from voxpop.learning.training import Trainer, labelled
+from voxpop.learning.training import Trainer, judge_all, labelled
 from voxpop.models.catalog import TRAINED_MODELS
 from voxpop.models.examples import Examples, TargetModel
 from voxpop.models.fogh.settings import LEXICONS, PRESETS
@@ -19,7 +20,7 @@ from voxpop.options import check_choice, check_number
 from voxpop.reading.sources import Source
 from voxpop.scores import Scores
 from voxpop.storage.model import ModelSource, name_or_model
-from voxpop.work import Progress, silent
+from voxpop.work import Progress, Workers, silent
 
 _FOLDS = 5
 _CURVE = (0.125, 0.25, 0.5)  # shares of the training rows
@@ -46,7 +47,7 @@ class Evaluation:
 def evaluate(
     source: Source,
     *,
-    model: ModelSource = "lexicon",
+    model: ModelSource = DEFAULT,
     test: Source | None = None,
     folds: int | None = None,
     unseen_target: str | None = None,
@@ -63,10 +64,12 @@ def evaluate(
     check_number("--folds", folds, 2, 100)
     if sum(option is not None for option in (test, folds, unseen_target)) > 1:
         raise VoxpopError("--test, --folds and --unseen-target each choose the test rows; give one of them.")
-    chosen = name_or_model(model, (*LEXICONS, *TRAINED_MODELS))
+    chosen = name_or_model(model, (DEFAULT, *LEXICONS, *TRAINED_MODELS))
     examples = read_examples(source, labels=True)
 
-    if isinstance(chosen, str) and chosen in TRAINED_MODELS:
+    whole = test is None and folds is None and unseen_target is None
+    asks_training = curve or not whole or any(value is not None for value in (dev, *settings.values()))
+    if isinstance(chosen, str) and (chosen in TRAINED_MODELS or (chosen == DEFAULT and asks_training)):
         trainer = Trainer.of(chosen, examples, dev, preset, seed, progress, settings)
         label = trainer.settings.label
         divided = _divide(examples, label, test, folds or _FOLDS, unseen_target, seed)
@@ -82,7 +85,6 @@ def evaluate(
         label, trainer = ready.label, None
         if settings.get("label") not in (None, label):
             raise VoxpopError(f"{ready.name} predicts {label} alone; leave out --label.")
-        whole = test is None and folds is None and unseen_target is None
         divided = (
             [(examples, examples)] if whole else _divide(examples, label, test, folds or _FOLDS, unseen_target, seed)
         )
@@ -136,7 +138,12 @@ def _score_folds(models: Iterable[TargetModel], divided: list[Split]) -> list[Sc
 
 def _score(model: TargetModel, examples: Examples) -> Scores:
     known = labelled(examples, model.label, "to test on")
-    return Scores.of(known.rows[model.label].to_numpy(), model.probabilities(known).argmax(1), model.label)
+    with Workers() as pool:
+        found = judge_all(known, model, None, pool).to_series()
+    predicted = (
+        found.cast(pl.Int64) if model.label == "relevant" else found.cast(pl.Enum(CLASSES[model.label])).to_physical()
+    )
+    return Scores.of(known.rows[model.label].to_numpy(), predicted.to_numpy(), model.label)
 
 
 def _pooled(scores: list[Scores]) -> Scores:

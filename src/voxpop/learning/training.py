@@ -8,25 +8,28 @@ import polars as pl
 
 from voxpop.errors import VoxpopError
 from voxpop.extras import require_train_extra
-from voxpop.labels import CLASSES
+from voxpop.labels import CLASSES, DEFAULT
 from voxpop.learning import splits
 from voxpop.learning.rows import read_examples
 from voxpop.models.catalog import TRAINED_MODELS
-from voxpop.models.examples import Examples, TargetModel, predictions
+from voxpop.models.encoder.bases import Base, choose_base
+from voxpop.models.encoder.targets import EncoderModel
+from voxpop.models.examples import Examples, TargetModel
 from voxpop.models.fogh.settings import LEXICONS, LSTMS, PRESETS, Settings, preset_settings
-from voxpop.opinions.targets import LexiconSource, target_model
-from voxpop.options import check_choice, check_seed
+from voxpop.opinions.targets import LexiconSource, check_topic, judge, target_model
+from voxpop.options import check_choice, check_number, check_seed
 from voxpop.reading.sources import Source
 from voxpop.storage.model import ModelSource, name_or_model
-from voxpop.work import Progress, silent
+from voxpop.work import Progress, Workers, silent
 
 _DEV_SHARE, _FEWEST_DEV_ROWS = 0.1, 10
+_POSTS_A_JOB = 64
 
 
 def train(
     source: Source,
     *,
-    model: str = "td-lstm",
+    model: str = DEFAULT,
     dev: Source | None = None,
     preset: str | None = None,
     lexicon: LexiconSource = None,
@@ -35,7 +38,7 @@ def train(
     **settings: Any,
 ) -> TargetModel:
     """Learn from labelled rows. docs/training.md describes each argument."""
-    check_choice("model", model, (*LEXICONS, *TRAINED_MODELS))
+    check_choice("model", model, (DEFAULT, *LEXICONS, *TRAINED_MODELS))
     check_choice("preset", preset, PRESETS)
     examples = read_examples(source, labels=True)
     if model in LEXICONS:
@@ -46,15 +49,35 @@ def train(
 def predict(
     source: Source,
     *,
-    model: ModelSource = "lexicon",
+    model: ModelSource = DEFAULT,
+    about: str | None = None,
     preset: str | None = None,
     lexicon: LexiconSource = None,
     columns: dict[str, str] | None = None,
+    workers: int | None = None,
+    progress: Progress = silent,
 ) -> pl.DataFrame:
     """For each row in turn, `sentiment` and its three probabilities, or `relevant` and its one."""
     check_choice("preset", preset, PRESETS)
-    judge = target_model(name_or_model(model, LEXICONS), preset, lexicon)
-    return predictions(judge, read_examples(source, labels=False, columns=columns))
+    check_number("--workers", workers, 1, 1024)
+    check_topic(about)
+    chosen = target_model(name_or_model(model, (DEFAULT, *LEXICONS)), preset, lexicon)
+    if about and chosen.label == "relevant":
+        raise VoxpopError("This model judges relatedness already; leave out --about.")
+    with Workers(workers, progress) as pool:
+        return judge_all(read_examples(source, labels=False, columns=columns), chosen, about, pool)
+
+
+def judge_all(examples: Examples, model: TargetModel, about: str | None, pool: Workers) -> pl.DataFrame:
+    """The encoder's work is shared out, a few posts at a time. The other models are quicker in one piece."""
+    if not (isinstance(model, EncoderModel) and len(examples)):
+        return judge(examples, model, about)
+    parts = examples.rows.with_row_index("row").with_columns(job=pl.col("post").rank("dense") // _POSTS_A_JOB)
+
+    def run(rows: pl.DataFrame) -> pl.DataFrame:
+        return judge(replace(examples, rows=rows), model, about).with_columns(rows["row"])
+
+    return pl.concat(pool.map(run, parts.partition_by("job"), "Labelling")).sort("row").drop("row")
 
 
 @dataclass(frozen=True)
@@ -64,6 +87,8 @@ class Trainer:
     dev: Examples | None
     seed: int
     progress: Progress
+    base: Base | None  # of the default model
+    epochs: int | None  # as the user gave them
 
     @classmethod
     def of(
@@ -79,6 +104,8 @@ class Trainer:
         require_train_extra(f"The model {name}")
         check_seed(seed)
         chosen = {option: value for option, value in chosen.items() if value is not None}
+        base = _base_for(name, preset, chosen)
+        chosen.pop("encoder", None)
         if isinstance(chosen.get("vectors"), os.PathLike):
             chosen["vectors"] = os.fspath(chosen["vectors"])
         present = next(
@@ -88,17 +115,22 @@ class Trainer:
         if name == "ml-split-lstm" and settings.label == "relevant":
             raise VoxpopError("ml-split-lstm adds general sentiment to sentiment; for relatedness, choose split-lstm.")
         checks = None if dev is None else labelled(read_examples(dev, labels=True), settings.label, "of the dev file")
-        return cls(name, settings, checks, seed, progress)
+        return cls(name, settings, checks, seed, progress, base, chosen.get("epochs"))
 
     def fit(self, examples: Examples) -> TargetModel:
         """Rows without the label still serve as context, and to learn vectors from."""
-        from voxpop.learning.vectors import starting_vectors
-
         label = self.settings.label
         known = labelled(examples, label, "to train on")
         if known.rows[label].n_unique() < 2:
             only = CLASSES[label][known.rows[label][0]]
             raise VoxpopError(f"Every row to train on is {only}; label some rows of another class.")
+        if self.base:
+            from voxpop.models.encoder.tuning import tune
+
+            dev = known.where(pl.lit(False)) if self.dev is None else self.dev
+            return tune(self.base, label, known, dev, self.epochs, self.seed, self.progress)
+        from voxpop.learning.vectors import starting_vectors
+
         embeddings = starting_vectors(self.settings.vectors, examples.own_posts(), self.seed, self.progress)
         settings = replace(self.settings, vectors=None)  # the model holds its vectors, and needs no path of the user's
         if self.name not in LSTMS:
@@ -117,6 +149,16 @@ class Trainer:
         if held.sum() < _FEWEST_DEV_ROWS or known.where(~held).rows[label].n_unique() < known.rows[label].n_unique():
             held = held & False
         return known.where(~held), known.where(held)
+
+
+def _base_for(name: str, preset: str | None, chosen: dict[str, Any]) -> Base | None:
+    if name != DEFAULT:
+        if "encoder" in chosen:
+            raise VoxpopError(f"{name} has no encoder; leave out --encoder or --model.")
+        return None
+    if unfit := sorted({*chosen, *(["preset"] if preset == "thesis" else [])} - {"encoder", "label", "epochs"}):
+        raise VoxpopError(f"--{unfit[0].replace('_', '-')} is for the thesis's models; add one, as in: --model td-lstm")
+    return choose_base(chosen.get("encoder", "small"))
 
 
 def labelled(examples: Examples, label: str, role: str) -> Examples:

@@ -1,6 +1,6 @@
 """The word vectors that a trained model starts from."""
 
-import logging
+import json
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -11,14 +11,14 @@ from xopen import xopen
 
 from voxpop.compiled import Floats
 from voxpop.errors import VoxpopError
+from voxpop.models.encoder.bases import SMALL, TOKENIZER, WEIGHTS
 from voxpop.models.fogh.embeddings import Embeddings
 from voxpop.models.fogh.settings import DIMENSIONS, FROM_CORPUS
 from voxpop.storage import output
 from voxpop.storage.embeddings import load_embeddings
 from voxpop.work import Progress
 
-PRETRAINED, _REVISION = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-_WEIGHTS, _VOCABULARY = "model.safetensors", "vocab.txt"
+_VOCABULARY = "vocab.txt"
 _MOST_WORDS = 100_000  # of a file, which lists the commonest first; the saved model holds them all
 
 
@@ -28,7 +28,7 @@ def starting_vectors(source: str | None, texts: list[str], seed: int, progress: 
         from voxpop.models.fogh.skipgram import train_embeddings
 
         return train_embeddings(texts, {}, DIMENSIONS, None, seed, progress)[0]
-    path = _download() if source is None else Path(source)
+    path = SMALL.folder() if source is None else Path(source)
     if (path / output.EMBEDDINGS).is_file():
         return load_embeddings(path)
     words, vectors = _read_encoder(path) if path.is_dir() else _read_text_vectors(path)
@@ -41,34 +41,19 @@ def starting_vectors(source: str | None, texts: list[str], seed: int, progress: 
     return replace(embeddings, counts=(uses + 0.1).astype(np.float32))
 
 
-def _download() -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    found = []
-    for name in (_VOCABULARY, _WEIGHTS):
-        cached = try_to_load_from_cache(PRETRAINED, name, revision=_REVISION)
-        if not isinstance(cached, str):
-            logging.getLogger("voxpop").warning("Downloading %s of %s, once (91 MB in all).", name, PRETRAINED)
-            try:
-                cached = hf_hub_download(PRETRAINED, name, revision=_REVISION)
-            except Exception as error:  # the hub, its HTTP client and the disk each have their own kinds
-                raise VoxpopError(
-                    f"voxpop cannot download {PRETRAINED}; pass --vectors {FROM_CORPUS}, or fetch its {_WEIGHTS} and"
-                    f" {_VOCABULARY} from huggingface.co elsewhere and pass --vectors their folder."
-                ) from error
-        found.append(Path(cached))
-    return found[0].parent
-
-
 def _read_encoder(folder: Path) -> tuple[list[str], Floats]:
     """The input layer of a BERT-like encoder, which is a table of word pieces."""
     try:
-        words = (folder / _VOCABULARY).read_text(encoding="utf-8").removesuffix("\n").split("\n")
-        with safe_open(folder / _WEIGHTS, "numpy") as weights:
+        if (folder / _VOCABULARY).is_file():
+            words = (folder / _VOCABULARY).read_text(encoding="utf-8").removesuffix("\n").split("\n")
+        else:
+            numbers = json.loads((folder / TOKENIZER).read_bytes())["model"]["vocab"]
+            words = sorted(numbers, key=numbers.get)
+        with safe_open(folder / WEIGHTS, "numpy") as weights:
             names = weights.keys()
             table = weights.get_tensor(next(name for name in names if name.endswith("word_embeddings.weight")))
         return words, table[: len(words)].astype(np.float32)
-    except (OSError, ValueError, TypeError, StopIteration, SafetensorError) as error:
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, StopIteration, SafetensorError) as error:
         raise VoxpopError(
             f"{folder} holds no word vectors; give a folder from voxpop embed, or a BERT model's with {_VOCABULARY}."
         ) from error

@@ -5,6 +5,9 @@ from typing import Any
 from numpy.typing import NDArray
 
 from voxpop.extras import require_train_extra
+from voxpop.labels import DEFAULT
+from voxpop.models.encoder.aspects import AspectModel
+from voxpop.models.encoder.targets import EncoderModel
 from voxpop.models.examples import ModelWithTargets, TargetModel
 from voxpop.models.fogh.lexicon import LexiconModel
 from voxpop.models.fogh.settings import LEXICONS, LSTMS, PARAGRAPH_MODELS
@@ -13,15 +16,19 @@ from voxpop.models.lazaridou.model import DiscourseModel
 ASPECT_MODELS = ("discourse", "sentasp")
 TRAINED_MODELS = (*PARAGRAPH_MODELS, *LSTMS)
 
-Model = DiscourseModel | ModelWithTargets | TargetModel
+Model = AspectModel | DiscourseModel | ModelWithTargets | TargetModel
 
 
 def from_data(values: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Model:
     name = values["name"]
     if name in ASPECT_MODELS:
         return DiscourseModel.from_data(values, arrays)
+    if name == DEFAULT and "aspects" in values:
+        return AspectModel.from_data(values, arrays)
     model: TargetModel
-    if name in LEXICONS:
+    if name == DEFAULT:
+        model = EncoderModel.from_data(values, arrays)
+    elif name in LEXICONS:
         model = LexiconModel(name, values["words"], values["whole_post"])
     elif name in TRAINED_MODELS:
         require_train_extra(f"The model {name}")
@@ -35,4 +42,4 @@ def from_data(values: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Model:
             model = ParagraphModel.from_data(values, arrays)
     else:
         raise ValueError(f"there is no model {name}")
-    return ModelWithTargets(model, values["targets"]) if "targets" in values else model
+    return ModelWithTargets(model, values["targets"], values.get("about")) if "targets" in values else model

@@ -9,8 +9,8 @@ from voxpop.labels import SENTIMENTS
 
 # Each name says what happens to the sentiment, then to the aspect. NoClass keeps both.
 CLASSES = ("NoClass", "altSame", "sameAlt", "altAlt")
-_KEEPS_SENTIMENT = np.array([True, False, True, False])
-_KEEPS_ASPECT = np.array([True, True, False, False])
+KEEPS_SENTIMENT = np.array([True, False, True, False])
+KEEPS_ASPECT = np.array([True, True, False, False])
 _PASSES = 2  # the first finds the document's mix of aspects for the second
 
 
@@ -23,8 +23,16 @@ class Experts(NamedTuple):
     @classmethod
     def keeping(cls, aspects: int, keep_aspect: float, keep_sentiment: float) -> Self:
         return cls(
-            _transitions(aspects, keep_aspect, _KEEPS_ASPECT),
-            _transitions(len(SENTIMENTS), keep_sentiment, _KEEPS_SENTIMENT),
+            _transitions(aspects, keep_aspect, KEEPS_ASPECT),
+            _transitions(len(SENTIMENTS), keep_sentiment, KEEPS_SENTIMENT),
+        )
+
+    @classmethod
+    def strict(cls, aspects: int) -> Self:
+        """Each class allows only what its name says, and weighs all of that alike."""
+        return cls(
+            (np.eye(aspects) == KEEPS_ASPECT[:, None, None]).astype(float),
+            (np.eye(len(SENTIMENTS)) == KEEPS_SENTIMENT[:, None, None]).astype(float),
         )
 
     @classmethod

@@ -19,8 +19,8 @@ Data = tuple[dict[str, Any], dict[str, NDArray[Any]]]  # a model as plain values
 class Examples:
     """Targets in posts, and the posts around them.
 
-    `rows` has `target`, `thread`, and `post`, `before` and `after`, which index `posts`. `start` and `end` are null
-    where the post does not name its target. Any labels are class numbers.
+    `rows` has `target`, `thread`, and `post`, `before`, `after` and `opening`, which index `posts`. `start` and `end`
+    are null where the post does not name its target. Any labels are class numbers.
     """
 
     posts: list[str]
@@ -30,7 +30,9 @@ class Examples:
     def in_threads(cls, posts: pl.DataFrame, rows: pl.DataFrame) -> Self:
         """`posts` are as `surroundings` takes them, and `rows` lack only their context."""
         texts, around = surroundings(posts, rows["post"].unique(maintain_order=True))
-        rows = rows.with_columns(posts["thread"].gather(rows["post"]))
+        rows = rows.with_columns(
+            posts["thread"].gather(rows["post"]), opening=rows["post"] - posts["place"].gather(rows["post"])
+        )
         return cls(texts, rows.join(around, on="post", maintain_order="left"))
 
     def __len__(self) -> int:
@@ -66,6 +68,7 @@ class ModelWithTargets:
 
     model: TargetModel
     targets: Targets
+    about: str | None = None
 
     @property
     def name(self) -> str:
@@ -77,7 +80,7 @@ class ModelWithTargets:
 
     def to_data(self) -> Data:
         values, arrays = self.model.to_data()
-        return {**values, "targets": self.targets}, arrays
+        return {**values, "targets": self.targets, "about": self.about}, arrays
 
 
 def predictions(model: TargetModel, examples: Examples) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from voxpop.errors import VoxpopError
 from voxpop.labels import OPINION_COLUMNS
 from voxpop.models.lazaridou.model import DiscourseModel
 from voxpop.models.lazaridou.stream import Stream
-from voxpop.segmenting.segmenter import split
+from voxpop.segmenting.segmenter import Segments, split
 from voxpop.work import Workers
 
 FITTING_CHARACTERS = 25_000_000  # a larger corpus is fitted on a random sample of this size
@@ -37,20 +37,28 @@ def segment(texts: Iterable[str], *, workers: int | None = None) -> list[list[tu
 def fitting_sample(documents: pl.DataFrame, seed: int, pool: Workers) -> tuple[Stream, np.ndarray]:
     """The words and stars that a model is fitted on."""
     sample = partitions.sample(documents, FITTING_CHARACTERS, seed)
-    stream = Stream.of(
-        pool.map(lambda part: split(part["text"].to_list()), partitions.of_documents(sample), "Segmenting")
-    )
+    parts = pool.map(lambda part: split(part["text"].to_list()), partitions.of_documents(sample), "Segmenting")
+    return stream_to_fit(parts), sample["stars"].to_numpy()
+
+
+def stream_to_fit(parts: list[Segments]) -> Stream:
+    stream = Stream.of(parts)
     if not len(stream.words):
         raise VoxpopError(
             "No row has any words to analyse; check the file, or name its text column with --text-column."
         )
-    return stream, sample["stars"].to_numpy()
+    return stream
 
 
 def find_opinions(documents: pl.DataFrame, model: DiscourseModel) -> pl.DataFrame:
     """The opinions of one partition of whole documents."""
+    segments = split(documents["text"].to_list())
+    return as_opinions(documents, segments, model.apply(Stream.of([segments]), documents["stars"].to_numpy()))
+
+
+def as_opinions(documents: pl.DataFrame, segments: Segments, labels: pl.DataFrame) -> pl.DataFrame:
+    """A model's labels beside the quotes that they are for."""
     texts = documents["text"].to_list()
-    segments = split(texts)
     places = zip(*(a.tolist() for a in (segments.texts, segments.starts, segments.ends)), strict=True)
     spans = pl.DataFrame(
         {
@@ -60,5 +68,4 @@ def find_opinions(documents: pl.DataFrame, model: DiscourseModel) -> pl.DataFram
             "text": pl.Series([texts[text][start:end] for text, start, end in places], dtype=pl.String),
         }
     )
-    labels = model.apply(Stream.of([segments]), documents["stars"].to_numpy())
     return spans[labels["segment"]].hstack(labels).select(*OPINION_COLUMNS, "p_aspect", "discourse", "cue")

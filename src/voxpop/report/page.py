@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from voxpop.cleaning.language import FOREIGN
 from voxpop.labels import ANALYSED, OTHER, SENTIMENTS
+from voxpop.models.catalog import ASPECT_MODELS
 from voxpop.models.fogh.settings import LEXICONS
 from voxpop.report.quotes import choose_quotes
 from voxpop.report.templates import fill
@@ -15,6 +17,7 @@ _STATUSES = {
     "empty": "had no text",
     "no_words": "had no words",
     "only_quotes": "only quoted others",
+    FOREIGN: "were not in English",
     "deleted": "were deleted",
     "repost": "repeated an earlier row",
 }
@@ -66,6 +69,7 @@ def render(
         analysed=statuses.get(ANALYSED, 0),
         rows=len(documents),
         statuses=[(statuses[status], meaning) for status, meaning in _STATUSES.items() if status in statuses],
-        rated="rating" in roles and nouns[1] == "aspect",
+        rated="rating" in roles and facts["Model"] in ASPECT_MODELS,
+        unrelated=summary["unrelated"].sum() if "About" in facts else None,
         facts=facts,
     )

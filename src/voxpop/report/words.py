@@ -1,4 +1,4 @@
-"""The words that mark out what is said of each target."""
+"""The words that mark out what is said of each aspect or target."""
 
 import polars as pl
 
@@ -7,15 +7,15 @@ from voxpop.text.wordlists import FUNCTION_WORDS
 from voxpop.text.words import as_words
 
 _TOP_WORDS = 12
+_ENOUGH = 200_000  # opinions; more would cost memory and change few words
 
 
-def target_words(opinions: pl.DataFrame) -> pl.DataFrame:
-    """For each mentioned `aspect` and each `sentiment`, the `words` that two or more of its posts use beside it."""
-    word = pl.col("word")
+def telling_words(everything: pl.DataFrame) -> pl.DataFrame:
+    """For each mentioned `aspect` and each `sentiment`, the `words` that two or more of its documents use beside it."""
+    word, opinions = pl.col("word"), everything.gather_every(len(everything) // _ENOUGH + 1)
+    quote, own = ("quote", "text") if "quote" in opinions.columns else ("text", "aspect")
     uses = (
-        opinions.select(
-            "doc_id", "aspect", "sentiment", word=as_words(opinions["quote"]), own=as_words(opinions["text"])
-        )
+        opinions.select("doc_id", "aspect", "sentiment", word=as_words(opinions[quote]), own=as_words(opinions[own]))
         .select(pl.exclude("word", "own"), word.list.set_difference("own"))
         .explode("word")
         .filter(word.str.contains(r"^\p{L}{3,}$") & ~word.is_in(FUNCTION_WORDS))
@@ -31,7 +31,9 @@ def target_words(opinions: pl.DataFrame) -> pl.DataFrame:
         .group_by("aspect", "sentiment")
         .agg(words=word.head(_TOP_WORDS))
     )
-    every = opinions.select(pl.col("aspect").unique().sort()).join(pl.DataFrame({"sentiment": SENTIMENTS}), how="cross")
+    every = everything.select(pl.col("aspect").unique().sort()).join(
+        pl.DataFrame({"sentiment": SENTIMENTS}), how="cross"
+    )
     return every.join(top, ["aspect", "sentiment"], "left", maintain_order="left").with_columns(
         pl.col("words").fill_null([])
     )

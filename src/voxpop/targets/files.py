@@ -1,29 +1,55 @@
-"""Read a file of targets and their synonyms."""
+"""Read names and their synonyms, of targets or aspects, from an option or a file."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from string import punctuation, whitespace
 
 from voxpop.errors import VoxpopError
 from voxpop.reading.files import read_table, read_text
 
 COMMA = r",(?!(?<=\d,)\d)"  # not that of "1,3-DMAA"
 
-_NAME_HEADING = re.compile(r"(?i)(?:target|supplement|canonical)(?:[ _]name)?s?|names?|term|keyword")
-_SYNONYM_HEADING = re.compile(r"(?i)synonym|alias|variant|spelling|alternat|aka|also|other|names|terms|keywords")
+NameSource = str | os.PathLike[str] | Iterable[str] | Mapping[str, Iterable[str]]
+
+_FILE_NAME = re.compile(r"(?i)\.(?:txt|csv|tsv|json|toml|ya?ml|xlsx?|gz)$|^[.~]*[/\\]")
+_NAME_HEADING = re.compile(r"(?i)(?:target|aspect|supplement|canonical)(?:[ _]name)?s?|names?|term|keyword")
+_SYNONYM_HEADING = re.compile(r"(?i)synonym|alias|variant|spelling|alternat|aka|also|other|names|terms|words|seed")
 
 
-def read_target_file(path: Path) -> Iterable[str] | Mapping[str, Iterable[str]]:
+def read_names(source: NameSource) -> list[list[str]]:
+    """Each name, followed by its synonyms."""
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file_name(source)):
+        source = _read_file(Path(source))
+    elif isinstance(source, str):
+        source = re.split(f"{COMMA}|;", source)
+    if isinstance(source, Mapping):
+        given = [[name, *([others] if isinstance(others, str) else others or ())] for name, others in source.items()]
+    else:
+        given = [name.split("|") if isinstance(name, str) else [name] for name in source]
+    for entry in given:
+        if not all(isinstance(spelling, str) for spelling in entry):
+            raise VoxpopError(f"The list holds {str(entry)[:60]}; give each name and synonym as text.")
+    entries = ([" ".join(name.split()) for name in entry if name.strip(punctuation + whitespace)] for entry in given)
+    return list(filter(None, entries))
+
+
+def _is_file_name(source: str) -> bool:
+    return os.path.isfile(source) or bool(_FILE_NAME.search(source))  # noqa: PTH113  a long list is no valid Path
+
+
+def _read_file(path: Path) -> Iterable[str] | Mapping[str, Iterable[str]]:
     if path.suffix.lower() in (".toml", ".yaml", ".yml", ".xls", ".xlsx"):
-        raise VoxpopError(f"voxpop cannot read targets from {path}; save them as text, CSV or JSON.")
+        raise VoxpopError(f"voxpop cannot read names from {path}; save them as text, CSV or JSON.")
     text = read_text(path)
     if ".json" in map(str.lower, path.suffixes):
         try:
             listed = json.loads(text)
             return dict(listed) if isinstance(listed, dict) else list(listed)
         except (ValueError, TypeError, RecursionError) as error:
-            raise VoxpopError(f'{path} is not a JSON list of targets; write {{"name": ["synonym"]}}.') from error
+            raise VoxpopError(f'{path} is not a JSON list of names; write {{"name": ["synonym"]}}.') from error
     for number, line in enumerate(text.lstrip().splitlines()[:10]):
         cells = [cell.strip('" ') for cell in re.split(r"[,;\t|]", line)]
         heading = next(filter(_NAME_HEADING.fullmatch, cells), None)

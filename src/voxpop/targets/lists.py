@@ -1,16 +1,13 @@
 """Lists of targets and their synonyms, from an option, a file or the built-in list."""
 
-import os
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from string import punctuation, whitespace
 from unicodedata import normalize
 
 from voxpop.errors import VoxpopError
 from voxpop.labels import OTHER
-from voxpop.targets.files import COMMA, parse_lines, read_target_file
+from voxpop.targets.files import NameSource, parse_lines, read_names
 from voxpop.text.wordlists import EVERYDAY_WORDS, FUNCTION_WORDS
 
 SUPPLEMENTS = "supplements"
@@ -18,13 +15,11 @@ IF_TAKEN, UNLESS_MEASURED, NEVER = MARKS = "?", "~", "!"
 
 # Each target's spellings, its own name first. One may start with a mark.
 Targets = dict[str, list[str]]
-TargetSource = str | os.PathLike[str] | Iterable[str] | Mapping[str, Iterable[str]]
 
 _MANY_SUPPLEMENTS = 10  # a list with this many that are nothing else is a list of supplements
-_FILE_NAME = re.compile(r"(?i)\.(?:txt|csv|tsv|json|toml|ya?ml|xlsx?|gz)$|^[.~]*[/\\]")
 
 
-def read_targets(source: TargetSource) -> Targets:
+def read_targets(source: NameSource) -> Targets:
     entries = list(_entries(source))
     targets: Targets = {}
     names: dict[str, str] = {}
@@ -46,30 +41,15 @@ def unmarked(spelling: str) -> str:
     return spelling.removeprefix(mark_of(spelling)).lstrip()
 
 
-def _entries(source: TargetSource) -> Iterable[list[str]]:
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file_name(source)):
-        source = read_target_file(Path(source))
-    elif isinstance(source, str):
-        source = re.split(f"{COMMA}|;", source)
-    if isinstance(source, Mapping):
-        given = [[name, *([others] if isinstance(others, str) else others or ())] for name, others in source.items()]
-    else:
-        given = [name.split("|") if isinstance(name, str) else [name] for name in source]
-    for entry in given:
-        if not all(isinstance(spelling, str) for spelling in entry):
-            raise VoxpopError(f"The targets hold {str(entry)[:60]}; give each name and synonym as text.")
-    entries = [[" ".join(name.split()) for name in entry if name.strip(punctuation + whitespace)] for entry in given]
-    known = (_supplements_by_spelling().get(entry[0].casefold()) for entry in entries if entry)
+def _entries(source: NameSource) -> Iterable[list[str]]:
+    entries = read_names(source)
+    known = (_supplements_by_spelling().get(entry[0].casefold()) for entry in entries)
     of_supplements = sum(1 for entry in known if entry and entry[0][0] != IF_TAKEN) >= _MANY_SUPPLEMENTS
-    for spellings in filter(None, entries):
+    for spellings in entries:
         if [spelling.casefold() for spelling in spellings] == [SUPPLEMENTS]:
             yield from _supplements()
         else:
             yield _with_caution(spellings, of_supplements)
-
-
-def _is_file_name(source: str) -> bool:
-    return os.path.isfile(source) or bool(_FILE_NAME.search(source))  # noqa: PTH113  a long list is no valid Path
 
 
 @cache

@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 import pytest
@@ -8,6 +9,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import voxpop
 from voxpop.models.lazaridou.settings import PRESETS
+
+analyze = partial(voxpop.analyze, model="discourse")
 
 # Invented words, so that only the stars and the cues can reveal the sentiments.
 THINGS = ["zorp", "quib", "flam", "drex"]
@@ -57,13 +60,14 @@ def test_recovers_what_was_planted(planted, model):
 def test_workers_do_not_change_the_result(reviews, monkeypatch):
     monkeypatch.setattr("voxpop.models.lazaridou.sampler.SHARD_SEGMENTS", 500)
     monkeypatch.setattr("voxpop.partitions._CHARACTERS", 10_000)
-    one, two, reseeded = (voxpop.analyze(reviews, workers=w, seed=s) for w, s in [(1, 7), (2, 7), (2, 8)])
+    one, two, reseeded = (analyze(reviews, workers=w, seed=s) for w, s in [(1, 7), (2, 7), (2, 8)])
     assert one.opinions.equals(two.opinions)
     assert one.summary.equals(two.summary)
     assert not one.opinions.equals(reseeded.opinions)
 
 
-def test_a_saved_model_labels_each_review_alike_in_any_company(result, reviews, tmp_path):
+def test_a_saved_model_labels_each_review_alike_in_any_company(reviews, tmp_path):
+    result = analyze(reviews)
     result.save(tmp_path)
     some = reviews[::7].reverse()
     again = voxpop.analyze(some, model=tmp_path / "model")
@@ -74,14 +78,14 @@ def test_a_saved_model_labels_each_review_alike_in_any_company(result, reviews, 
 
 def test_a_corpus_past_the_fitting_sample_is_labelled_whole(reviews, monkeypatch):
     monkeypatch.setattr("voxpop.opinions.aspects.FITTING_CHARACTERS", 20_000)
-    assert voxpop.analyze(reviews).opinions["doc_id"].n_unique() == len(reviews)
+    assert analyze(reviews).opinions["doc_id"].n_unique() == len(reviews)
 
 
 @pytest.mark.parametrize("rated_every", [None, 2])
 def test_sentiment_points_the_right_way_without_stars(reviews, rated_every):
     kept = pl.int_range(pl.len()) % rated_every == 0 if rated_every else pl.lit(False)
     hidden = reviews.with_columns(rating=pl.when(kept).then("rating"), truth="rating")
-    result = voxpop.analyze(hidden)
+    result = analyze(hidden)
     unrated = result.opinions.join(result.documents.filter(pl.col("rating").is_null()), on="doc_id")
     low, high = (unrated.filter(pl.col("truth") == stars)["sentiment"] for stars in (1, 5))
     assert (low == "negative").mean() > 0.5 > 0.2 > (high == "negative").mean()
@@ -90,12 +94,12 @@ def test_sentiment_points_the_right_way_without_stars(reviews, rated_every):
 
 @pytest.mark.parametrize("apostrophe", ["'", "’", "\x19", "â€™", ""])
 def test_negation_turns_the_sentiment(apostrophe):
-    result = voxpop.analyze([f"The room wasn{apostrophe}t clean.", "The room was clean."])
+    result = analyze([f"The room wasn{apostrophe}t clean.", "The room was clean."])
     assert result.opinions["sentiment"].to_list() == ["negative", "positive"]
 
 
 def test_keywords_joined_by_and_give_two_opinions(planted):
-    model = voxpop.analyze(planted[0], aspects=4).model
+    model = analyze(planted[0], aspects=4).model
     opinions = voxpop.analyze(["zorpa zorp and quib"], model=model).opinions
     assert opinions["aspect"].to_list() == ["zorp", "quib"]
     assert opinions["text"].n_unique() == 1
@@ -104,7 +108,7 @@ def test_keywords_joined_by_and_give_two_opinions(planted):
 def test_thesis_preset_runs_all_its_sweeps_on_all_words(reviews):
     stages = {}
     settings = replace(PRESETS["thesis"], most_sweeps=250)
-    result = voxpop.analyze(reviews, preset=settings, progress=lambda stage, done, _: stages.update({stage: done}))
+    result = analyze(reviews, preset=settings, progress=lambda stage, done, _: stages.update({stage: done}))
     assert stages["Finding aspects"] == stages["Learning sentiment"] == 250
     assert "the" in result.model.vocabulary.terms
     assert result.opinions["p_positive"].is_finite().all()
@@ -112,5 +116,5 @@ def test_thesis_preset_runs_all_its_sweeps_on_all_words(reviews):
 
 def test_sampling_stops_once_the_fit_stops_improving(planted):
     stages = {}
-    voxpop.analyze(planted[0], aspects=4, progress=lambda stage, done, _: stages.update({stage: done}))
+    analyze(planted[0], aspects=4, progress=lambda stage, done, _: stages.update({stage: done}))
     assert stages["Finding aspects"] < PRESETS["default"].most_sweeps

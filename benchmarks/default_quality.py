@@ -1,0 +1,68 @@
+"""The default model with no labels: sentiment toward targets, aspects, sentiment of segments, and relatedness."""
+
+import numpy as np
+import polars as pl
+from aspect_scores import lay_out, score
+from common import parser, rows
+from forum_labels import labelled_rows
+from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
+
+import voxpop
+from voxpop.labels import OTHER, SENTIMENTS
+
+TARGET_SETS = ("semeval14-restaurants", "semeval14-laptops", "dong-twitter")
+# Each set's splits, and its number of gold aspects
+ASPECT_SETS = {
+    "tripma-hotels": (("train", "test"), 11),
+    "semeval2016-restaurants": (("train", "test"), 6),
+    "oats-hotels": (("dev", "test"), 7),
+    "oposum-bags": (("dev", "test"), 9),
+    "oposum-bluetooth": (("dev", "test"), 9),
+    "oposum-boots": (("dev", "test"), 9),
+}
+
+
+def show_sentiment(name, table):
+    found = voxpop.predict(table).filter(table["sentiment"].is_not_null())
+    gold, predicted = table["sentiment"].drop_nulls().to_numpy(), found["sentiment"].to_numpy()
+    sureness = found.select(f"p_{side}" for side in SENTIMENTS).to_numpy().max(1)
+    bins = np.minimum(sureness * 10, 9).astype(int)
+    error = np.abs(np.bincount(bins, sureness - (gold == predicted))).sum() / len(gold)
+    figures = 100 * accuracy_score(gold, predicted), 100 * f1_score(gold, predicted, average="macro"), error
+    print("{}: accuracy {:.1f}, macro-F1 {:.1f}, calibration error {:.3f}".format(name, *figures), flush=True)
+
+
+def targets(data):
+    for name in TARGET_SETS:
+        show_sentiment(name, pl.DataFrame(rows(data, f"targets/{name}/test")))
+
+
+def forums(data):
+    table = labelled_rows(data)
+    show_sentiment("forums", table)
+    found = voxpop.predict(table, about="disease,medical treatment").filter(table["relevant"].is_not_null())
+    gold = table["relevant"].drop_nulls()
+    figures = accuracy_score(gold, found["relevant"]), f1_score(gold, found["relevant"], average="macro")
+    figures += (roc_auc_score(gold, found["p_relevant"]),)
+    print("relatedness: accuracy {:.1%}, macro-F1 {:.1%}, area under the ROC curve {:.1%}".format(*figures))
+
+
+def aspects(data):
+    for name, (splits, count) in ASPECT_SETS.items():
+        parts = [rows(data, f"aspects/{name}/{split}") for split in splits]
+        reviews, sentences = lay_out([review for part in parts for review in part])
+        tested = sentences.filter(pl.col("doc_id").str.strip_prefix("gold-").cast(int) >= len(parts[0]))
+        names = sorted(set(sentences["gold_aspect"]) - {None, OTHER})
+        for way, wanted in (("discovered", count), ("number from the data", None), ("named", names)):
+            result = voxpop.analyze(reviews, aspects=wanted)
+            whole, test = (np.round(score(part, result.opinions, way == "named"), 1) for part in (sentences, tested))
+            print(f"{name}, {way}: aspect, sentiment, joint {whole}; test {test}; {result.model.aspects}", flush=True)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (targets, forums, aspects)}
+    arguments = parser(__doc__)
+    arguments.add_argument("--part", choices=parts, action="append", help="the default is all of them")
+    options = arguments.parse_args()
+    for chosen in options.part or parts:
+        parts[chosen](options.data)

@@ -1,0 +1,113 @@
+"""The default model for aspects: where each aspect lies among the encoder's vectors, and the discourse chain."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from voxpop.compiled import Floats, Ints
+from voxpop.labels import DEFAULT, OTHER, SENTIMENTS
+from voxpop.models.encoder.adapters import Adapter
+from voxpop.models.encoder.channels import SHARPNESS
+from voxpop.models.encoder.discourse import Links, class_names
+from voxpop.models.encoder.evidence import Evidence, Items, of_name
+from voxpop.models.encoder.running import encoder_for
+from voxpop.models.encoder.targets import softmax
+from voxpop.models.examples import Data
+from voxpop.models.lazaridou.stream import Stream
+
+_HANDICAP = 0.8  # of `other`, in logits, which wins too often on real text
+_SURE = 0.8  # the chance from which one item of a list adds its aspect to the segment's
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """An aspect has a vector for its name and one for each seed word. A segment's nearest of them counts."""
+
+    vectors: Floats
+    firsts: Ints  # each aspect's first vector
+
+    def chances(self, evidence: Evidence) -> Floats:
+        """[segment, aspect], with `other` last."""
+        # Not a matrix product, whose rounding depends on the number of rows.
+        logits = SHARPNESS * np.einsum("sd,vd->sv", evidence.vectors, self.vectors)
+        nearest = np.maximum.reduceat(logits, self.firsts, axis=1) if len(self.firsts) else logits
+        return softmax(np.column_stack([nearest, evidence.other - _HANDICAP]))
+
+
+@dataclass(frozen=True, eq=False)
+class AspectModel:
+    adapter: Adapter
+    aspects: list[str]
+    places: Places
+    links: Links
+
+    @property
+    def name(self) -> str:
+        return DEFAULT
+
+    @classmethod
+    def fit(cls, adapter: Adapter, seeds: Mapping[str, Sequence[str]], stream: Stream, evidence: Evidence) -> Self:
+        """`seeds` has each aspect's name and any further words for it."""
+        encoder = encoder_for(adapter)
+        words = [re.sub(r"[_#]", " ", word) for name, others in seeds.items() for word in (name, *others)]
+        vectors = np.array([of_name(encoder, word) for word in words], np.float32).reshape(
+            -1, evidence.vectors.shape[1]
+        )
+        firsts = np.cumsum([0, *(1 + len(others) for others in seeds.values())], dtype=np.int32)[:-1]
+        places = Places(vectors, firsts)
+        return cls(
+            adapter, list(seeds), places, Links.fit(stream, places.chances(evidence), softmax(evidence.sentiments))
+        )
+
+    def apply(self, stream: Stream, evidence: Evidence, items: Items) -> pl.DataFrame:
+        """One row for each `segment` and aspect, strongest aspect first. No document affects another."""
+        aspects, sentiments, cues = self.links.solve(
+            stream, self.places.chances(evidence), softmax(evidence.sentiments)
+        )
+        first, sentiment = aspects.argmax(1), sentiments.argmax(1)
+        discourse = class_names(stream, first, sentiment)
+        labels = pl.DataFrame(
+            {
+                "sentiment": pl.Series(SENTIMENTS).gather(sentiment),
+                **{f"p_{name}": sentiments[:, column] for column, name in enumerate(SENTIMENTS)},
+                "discourse": discourse,
+                "cue": cues.scatter(discourse.is_null().arg_true(), None),
+            }
+        )
+        other = len(self.aspects)
+        listed = self.places.chances(items.evidence)
+        sure = (listed.max(1) >= _SURE) & (listed.argmax(1) != other) & (first[items.segments] != other)
+        held = np.zeros(aspects.shape, bool)
+        held[np.arange(len(first)), first] = held[items.segments[sure], listed.argmax(1)[sure]] = True
+        rows, named = np.nonzero(held)
+        found = pl.DataFrame(
+            {
+                "segment": rows,
+                "aspect": pl.Series([*self.aspects, OTHER]).gather(named),
+                "p_aspect": pl.Series(np.where(named == other, np.nan, aspects[rows, named]), nan_to_null=True),
+            }
+        )
+        return found.hstack(labels[rows]).sort("segment", -pl.col("p_aspect"), maintain_order=True)
+
+    def cue_table(self) -> pl.DataFrame:
+        return self.links.table()
+
+    def to_data(self) -> Data:
+        values, arrays = self.adapter.to_data()
+        values |= {"name": DEFAULT, "aspects": self.aspects, "cues": self.links.cues}
+        own = {"vectors": self.places.vectors, "firsts": self.places.firsts}
+        return values, arrays | own | {"cue_counts": self.links.counts, "by_chance": self.links.by_chance}
+
+    @classmethod
+    def from_data(cls, values: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Self:
+        if len(arrays["firsts"]) != len(values["aspects"]) or len(arrays["cue_counts"]) != len(values["cues"]):
+            raise ValueError("its parameters do not match its aspects")
+        links = Links(values["cues"], arrays["cue_counts"], arrays["by_chance"])
+        return cls(
+            Adapter.from_data(values, arrays), values["aspects"], Places(arrays["vectors"], arrays["firsts"]), links
+        )

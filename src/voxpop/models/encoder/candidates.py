@@ -1,0 +1,58 @@
+"""Words that could name an aspect: the corpus's own nouns, and headings that suit many domains."""
+
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from voxpop.compiled import Flags
+from voxpop.labels import OTHER
+from voxpop.models.lazaridou.naming import VAGUE, noun_signs
+from voxpop.models.lazaridou.stream import Stream
+from voxpop.text.wordlists import FUNCTION_WORDS, POLARITY, WORD_CLASS
+
+HEADINGS = Path(__file__).with_name("headings.txt")
+_NOUNS, _COMPOUNDS = 150, 40
+
+
+@cache
+def headings() -> dict[str, int]:
+    """Each with the number of model-written domains that have it as a heading."""
+    rows = (line.split("\t") for line in HEADINGS.read_text(encoding="utf-8").splitlines()[1:])
+    return {name: int(domains) for name, domains in rows}
+
+
+def own_nouns(stream: Stream) -> list[str]:
+    """The words, and pairs of words, that most often stand where a noun does."""
+    fit = stream.among({form for form in stream.forms if _could_name(form)})
+    signs = noun_signs(stream, ~stream.among(FUNCTION_WORDS))
+    surety = np.bincount(stream.words[fit], signs[fit], len(stream.forms))
+    nouns = [stream.forms[at] for at in np.argsort(-surety, kind="stable")[:_NOUNS] if surety[at] >= 2]
+
+    compound: Flags = fit & stream.follows(fit) & (surety[stream.words] > 0) & (np.roll(surety[stream.words], 1) >= 0)
+    pairs = Counter(
+        f"{stream.forms[stream.words[at - 1]]} {stream.forms[stream.words[at]]}" for at in np.flatnonzero(compound)
+    )
+    return nouns + [pair for pair, count in pairs.most_common(_COMPOUNDS) if count >= 3]
+
+
+def uses(stream: Stream, names: list[str]) -> list[int]:
+    """How often the corpus has each name of one or two words."""
+    numbers = {form: number for number, form in enumerate(stream.forms)}
+    pairs = np.sort(stream.words[:-1].astype(np.int64) * len(numbers) + stream.words[1:])
+
+    def count(*words: str) -> int:
+        if not all(word in numbers for word in words):
+            return 0
+        if len(words) == 1:
+            return int(stream.counts[numbers[words[0]]])
+        key = numbers[words[0]] * len(numbers) + numbers[words[1]]
+        return int(pairs.searchsorted(key, "right") - pairs.searchsorted(key))
+
+    return [count(*name.split()) for name in names]
+
+
+def _could_name(form: str) -> bool:
+    plain = form.replace("-", "").isalpha() and len(form) > 1 and form != OTHER
+    return plain and form not in WORD_CLASS and form not in POLARITY and form.removesuffix("s") not in VAGUE

@@ -1,0 +1,53 @@
+"""Whether a mention relates to a topic, with no labels: how near the topic's name is to its text and its thread."""
+
+import numpy as np
+import polars as pl
+
+from voxpop.compiled import Doubles, Floats
+from voxpop.models.encoder.adapters import BARE
+from voxpop.models.encoder.evidence import unit
+from voxpop.models.encoder.running import encoder_for
+from voxpop.models.encoder.stretches import WIDE, windows
+from voxpop.models.examples import Examples
+
+COLUMNS = ("relevant", "p_relevant")
+
+# A logistic regression on `nearness`, from training/relevance.py
+SLOPE, BIAS = 17.2, -3.7
+
+
+def nearness(topic: str, examples: Examples) -> Doubles:
+    """The topic's best cosine with each example's own stretch, the post that it answers, or its thread's opening.
+
+    The encoder is the base as published, which was trained to place texts by their subject.
+    """
+    encoder = encoder_for(BARE)
+    speller = encoder.speller
+    read: dict[tuple[int, ...], Floats] = {}
+
+    def vector(ids: list[int]) -> Floats:
+        if (key := tuple(ids)) not in read:
+            read[key] = unit(encoder.read(speller.stretch(key)).mean(0))
+        return read[key]
+
+    rows = examples.rows.select(
+        "post", pl.col("before").list.last().fill_null(pl.col("post")), "opening", "start", "end"
+    ).rows()
+    posts, earlier = list({row[0] for row in rows}), list({post for row in rows for post in row[1:3]})
+    pieces = dict(zip(posts, speller.spell([examples.posts[post] for post in posts]), strict=True))
+    openings = dict(zip(earlier, speller.openings([examples.posts[post] for post in earlier]), strict=True))
+    topics = np.array([vector(ids) for ids in speller.openings([part for part in topic.split(",") if part.strip()])])
+    cosines = []
+    for post, answered, opening, start, end in rows:
+        own = pieces[post]
+        first = min(own.within(start or 0, end or 0)[0], max(len(own.ids) - 1, 0))
+        window = next(windows(len(own.ids), first, first + 1, WIDE))[0]
+        texts = (own.ids[window], openings[answered], openings[opening])
+        cosines.append(max((topics @ vector(ids)).max() for ids in texts))
+    return np.array(cosines, np.float64)
+
+
+def judge(topic: str, examples: Examples) -> pl.DataFrame:
+    """`relevant` and `p_relevant`. Several topics, between commas, are alternatives."""
+    logits = SLOPE * nearness(topic, examples) + BIAS if len(examples) else np.empty(0)
+    return pl.DataFrame({"relevant": logits > 0, "p_relevant": 1 / (1 + np.exp(-logits))})

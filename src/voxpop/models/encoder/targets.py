@@ -1,0 +1,64 @@
+"""Sentiment toward a target, from its own stretch of text and the posts that it answers."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from voxpop.compiled import Doubles
+from voxpop.labels import CLASSES, DEFAULT
+from voxpop.models.encoder import channels
+from voxpop.models.encoder.adapters import Adapter
+from voxpop.models.encoder.readings import Reading, plan
+from voxpop.models.encoder.running import encoder_for
+from voxpop.models.encoder.stretches import Stretch
+from voxpop.models.examples import Data, Examples
+
+
+@dataclass(frozen=True)
+class EncoderModel:
+    adapter: Adapter
+    label: str = "sentiment"
+    history: list[dict[str, Any]] = field(default_factory=list)  # of training, by epoch
+
+    @property
+    def name(self) -> str:
+        return DEFAULT
+
+    def probabilities(self, examples: Examples) -> Doubles:
+        encoder = encoder_for(self.adapter)
+        logits, weights = np.zeros((len(examples), 3)), np.zeros((len(examples), 1))
+        planned = plan(encoder.speller, examples, self.label == "general")
+        parts = [
+            part for stretch, readings in planned.items() for part in _read(encoder.read(stretch), stretch, readings)
+        ]
+        # In an order of its own, so that not even an example's rounding depends on the others.
+        for reading, values in sorted(parts, key=lambda part: (part[0], part[1].tolist())):
+            logits[reading.example] += reading.weight * values
+            weights[reading.example] += reading.weight
+        return softmax(logits[:, : len(CLASSES[self.label])] / weights)
+
+    def to_data(self) -> Data:
+        values, arrays = self.adapter.to_data()
+        return {"name": DEFAULT, "label": self.label, "history": self.history, **values}, arrays
+
+    @classmethod
+    def from_data(cls, values: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Self:
+        return cls(Adapter.from_data(values, arrays), values["label"], values["history"])
+
+
+def _read(values: NDArray[Any], stretch: Stretch, readings: list[Reading]) -> list[tuple[Reading, NDArray[Any]]]:
+    context = values[stretch.context :, channels.THREAD]
+    thread = context.mean(0) if len(context) else 0
+    return [
+        (each, values[each.first : each.end, channels.GENERAL if each.whole else channels.TARGET].mean(0) + thread)
+        for each in readings
+    ]
+
+
+def softmax(logits: NDArray[Any]) -> NDArray[Any]:
+    """Of each row. SciPy's takes longer to import than a small file takes to label."""
+    chances: NDArray[Any] = np.exp(logits - logits.max(1, keepdims=True))
+    chances /= chances.sum(1, keepdims=True)
+    return chances

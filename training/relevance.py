@@ -1,0 +1,36 @@
+"""Fit the weights in voxpop/models/encoder/relevance.py on the model-written threads, and print them."""
+
+import random
+from collections import defaultdict
+
+import numpy as np
+import polars as pl
+from passages import read_written
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
+
+from voxpop.models.encoder.relevance import nearness
+from voxpop.models.examples import Examples
+
+if __name__ == "__main__":
+    rng = random.Random(0)
+    threads = defaultdict(list)
+    for post in read_written()[0]:
+        if post.topics and any(mark.kind == "target" for mark in post.marks):
+            threads[tuple(post.topics)].append(post)
+
+    features, labels = [], []
+    for topics, posts in threads.items():
+        texts = list(dict.fromkeys(text for post in posts for text in (*post.answered, post.text)))
+        before = [[texts.index(text) for text in post.answered] for post in posts]
+        rows = pl.DataFrame({"post": [texts.index(post.text) for post in posts]}).with_columns(
+            before=pl.Series(before, dtype=pl.List(pl.Int64)), opening=0, start=0, end=0
+        )
+        for topic in rng.sample(topics, 3):
+            features.append(nearness(topic, Examples(texts, rows))[:, None])
+            labels += [post.topics[topic] for post in posts]
+
+    model = LogisticRegression(C=100, class_weight="balanced")
+    print(f"accuracy {cross_val_score(model, np.concatenate(features), labels).mean():.3f} on {len(labels):,} pairs")
+    model.fit(np.concatenate(features), labels)
+    print(f"SLOPE, BIAS = {model.coef_[0, 0]:.1f}, {model.intercept_[0]:.1f}")

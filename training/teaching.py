@@ -1,0 +1,177 @@
+"""Train a network on lessons, and have a trained one label them."""
+
+import os
+import random
+import re
+from functools import partial
+from typing import NamedTuple
+
+import torch
+import transformers
+from lessons import MOST_NAMES, OVERALL_NAMES, edited
+from passages import Mark
+from torch.nn import functional
+from torch.utils.data import DataLoader
+
+from voxpop.models.encoder import channels
+from voxpop.models.encoder.network import DEVICE, Padded, pad, segment_values, sentiment_logits
+from voxpop.text.wordlists import FUNCTION_WORDS
+
+_MOST_TOKENS = 190
+_LEEWAY = 2  # a batch has about ten times the names of one lesson
+_WORKERS = min((os.cpu_count() or 1) // 3, 5)
+
+
+class Batch(NamedTuple):
+    padded: Padded
+    spans: torch.Tensor  # of targets and whole texts, then of segments
+    places: list  # each span's lesson and mark
+    segments: int  # where the segments begin
+    sentiments: torch.Tensor  # zeros where there is no label
+    aspects: torch.Tensor
+    names: Padded
+    listed: torch.Tensor  # [lesson, slot]: a row of `names`, or -1
+    complete: torch.Tensor  # for each lesson
+    specific: torch.Tensor  # for each name: it is not one for the thing as a whole
+
+
+def collate(speller, lessons):
+    stretches, found = [], []
+    for row, (lesson, pieces) in enumerate(zip(lessons, speller.spell([each.text for each in lessons]), strict=True)):
+        answered = [post.ids for post in speller.spell(lesson.answered)]
+        stretches.append(speller.stretch(pieces.ids[:_MOST_TOKENS], answered))
+        for number, mark in enumerate(lesson.marks):
+            first, end = pieces.within(mark.start, mark.end)
+            if first < (end := min(end, _MOST_TOKENS)):
+                found.append((mark, (row, first + 1, end + 1, mark.kind == "general"), (row, number)))
+    found.sort(key=lambda entry: entry[0].kind == "segment")
+    marks, spans, places = zip(*found, strict=True)
+    aspects = [mark.aspects or () for mark in marks if mark.kind == "segment"]
+    names = {"other": 0}
+    listed = [[names.setdefault(name, len(names)) for name in lesson.names] for lesson in lessons]
+    return Batch(
+        pad(stretches),
+        torch.tensor(spans),
+        places,
+        len(marks) - len(aspects),
+        torch.tensor([mark.sentiment or (0.0, 0.0, 0.0) for mark in marks]),
+        torch.tensor([[*row, *[0.0] * (MOST_NAMES + 1 - len(row))] for row in aspects]).reshape(-1, MOST_NAMES + 1),
+        pad([speller.stretch(name.ids[:6]) for name in speller.spell(list(names))]),
+        torch.tensor([row + [-1] * (MOST_NAMES - len(row)) for row in listed]),
+        torch.tensor([lesson.complete for lesson in lessons]),
+        torch.tensor([name not in ("other", *OVERALL_NAMES) for name in names]),
+    )
+
+
+def in_batches(lessons, size, seed):
+    """Lists of the numbers of lessons of about one length, in a random order."""
+    rng = random.Random(seed)
+    lengths = [(len(each.text) + min(sum(map(len, each.answered)), 400)) * rng.uniform(1, 1.1) for each in lessons]
+    order = sorted(range(len(lessons)), key=lengths.__getitem__)
+    batches = [order[first : first + size] for first in range(0, len(order), size)]
+    return rng.sample(batches, len(batches))
+
+
+def _loader(lessons, batches, prepare):
+    return DataLoader(lessons, batch_sampler=batches, collate_fn=prepare, num_workers=_WORKERS)
+
+
+def logits(network, batch):
+    """Of each span's sentiment; of each segment's aspect; and of any name in the batch, against no aspect."""
+    values = network(batch.padded)
+    segments = segment_values(values, batch.spans[batch.segments :])
+    rows, lengths = torch.arange(len(batch.names.ids)), batch.names.own.sum(1)
+    names = segment_values(network(batch.names), torch.stack([rows, torch.ones_like(rows), lengths - 1], 1))
+    cosines = functional.normalize(segments[:, channels.VECTOR]) @ functional.normalize(names[:, channels.VECTOR]).T
+    listed = batch.listed[batch.spans[batch.segments :, 0]].to(DEVICE)
+    named = (channels.SHARPNESS * cosines.gather(1, listed.clamp(min=0))).masked_fill(listed < 0, -1e4)
+    others = sentiment_logits(values, batch.padded, batch.spans[: batch.segments])
+    other = segments[:, channels.OTHER]
+    anything = (channels.SHARPNESS * cosines).masked_fill(~batch.specific.to(DEVICE), -1e4).logsumexp(1) - other
+    return torch.cat([others, segments[:, channels.SEGMENT]]), torch.cat([other[:, None], named], 1), anything
+
+
+def teach(network, speller, lessons, *, size, rate, seed):
+    def loss(batch):
+        *chosen, anything = logits(network, batch)
+        pairs = zip(chosen, (batch.sentiments, batch.aspects), strict=True)
+        total = sum(functional.cross_entropy(got, wanted.to(DEVICE), reduction="sum") for got, wanted in pairs)
+        # Discovery tries hundreds of names, and none of them may win the text that has no aspect.
+        idle = batch.aspects[:, 0] ** 2 * batch.complete[batch.spans[batch.segments :, 0]]
+        return (total + 0.3 * idle.to(DEVICE) @ functional.softplus(anything - _LEEWAY)) / size
+
+    batches = in_batches(lessons, size, seed)
+    losses = []
+    for value in network.learn(_loader(lessons, batches, partial(collate, speller)), len(batches), rate, loss):
+        losses.append(value)
+        if len(losses) % max(len(batches) // 6, 1) == 0:
+            print(f"step {len(losses)} of {len(batches)}: loss {sum(losses[-50:]) / len(losses[-50:]):.3f}", flush=True)
+
+
+@torch.no_grad()
+def judged(network, speller, lessons):
+    """Yield each lesson's number with its marks, each beside the network's chances of sentiments and aspects."""
+    batches = in_batches(lessons, 512, 0)
+    for numbers, batch in zip(batches, _loader(lessons, batches, partial(collate, speller)), strict=True):
+        sentiments, aspects = (part.softmax(1).tolist() for part in logits(network.eval(), batch)[:2])
+        marks = [[] for _ in numbers]
+        for (row, mark), *chances in zip(batch.places, sentiments, [None] * batch.segments + aspects, strict=True):
+            marks[row].append((lessons[numbers[row]].marks[mark], *chances))
+        yield from zip(numbers, marks, strict=True)
+
+
+def labelled(teacher, speller, lessons):
+    """Each mark gets the teacher's chances, averaged with its own label where it has one."""
+
+    def blend(own, taught):
+        return tuple([(a + b) / 2 for a, b in zip(own, taught, strict=False)] if own else taught)
+
+    taught = []
+    for number, marks in judged(teacher, speller, lessons):
+        slots = len((lesson := lessons[number]).names) + 1
+        new = [
+            Mark(
+                *mark[:3],
+                blend(mark.sentiment, sentiment),
+                (aspects and slots > 1 and blend(mark.aspects, aspects[:slots])) or None,
+            )
+            for mark, sentiment, aspects in marks
+        ]
+        taught.append(lesson._replace(marks=new))
+    return taught
+
+
+def _blanked(tokenizer, lessons):
+    """A third of each text's content words, and the text's tokens with those masked."""
+    chosen, texts = [], []
+    for lesson in lessons:
+        rng = random.Random(lesson.text + str(lesson.marks))
+        words = [m.span() for m in re.finditer(r"(?<= )[A-Za-z]{2,}(?![\w'’])", lesson.text[:700])]
+        chosen.append(
+            [(a, b) for a, b in words if lesson.text[a:b].lower() not in FUNCTION_WORDS and rng.random() < 0.33]
+        )
+        texts.append(edited(lesson._replace(marks=[]), [(*span, tokenizer.mask_token) for span in chosen[-1]]).text)
+    return chosen, dict(tokenizer(texts, padding=True, return_tensors="pt"))
+
+
+@torch.no_grad()
+def reworded(folder, lessons):
+    """New text for a teacher to label: a masked language model replaces some words, and the old labels go."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    model = transformers.AutoModelForMaskedLM.from_pretrained(folder, dtype=torch.bfloat16).to(DEVICE).eval()
+    words = [piece.removeprefix("Ġ") for piece in tokenizer.convert_ids_to_tokens(range(model.config.vocab_size))]
+    whole = [f"Ġ{word}" for word in words if word.isascii() and word.isalpha()]
+    allowed = torch.tensor(
+        sorted(set(tokenizer.convert_tokens_to_ids(whole)) - {tokenizer.unk_token_id}), device=DEVICE
+    )
+    batches, new = in_batches(lessons, 512, 0), []
+    for numbers, (chosen, inputs) in zip(batches, _loader(lessons, batches, partial(_blanked, tokenizer)), strict=True):
+        inputs = {name: part.to(DEVICE) for name, part in inputs.items()}
+        states = model.roberta(**inputs).last_hidden_state[inputs["input_ids"] == tokenizer.mask_token_id]
+        best, candidates = model.lm_head(states)[:, allowed].float().topk(40)
+        # Flatter than the model's own chances, or the old word would mostly come back.
+        drawn = iter(allowed[candidates.gather(1, torch.multinomial((best / 2).softmax(1), 1))].flatten().tolist())
+        for number, spans in zip(numbers, chosen, strict=True):
+            bare = lessons[number]._replace(marks=[Mark(*mark[:3], None) for mark in lessons[number].marks])
+            new.append(edited(bare, [(*span, words[next(drawn)]) for span in spans]))
+    return new
