@@ -9,6 +9,10 @@ from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
 import voxpop
 from voxpop.labels import OTHER, SENTIMENTS
+from voxpop.learning.rows import read_examples
+from voxpop.learning.training import judge_all
+from voxpop.opinions.targets import target_model
+from voxpop.work import Workers
 
 TARGET_SETS = ("semeval14-restaurants", "semeval14-laptops", "dong-twitter")
 # Each set's splits, and its number of gold aspects
@@ -22,9 +26,8 @@ ASPECT_SETS = {
 }
 
 
-def show_sentiment(name, table):
-    found = voxpop.predict(table).filter(table["sentiment"].is_not_null())
-    gold, predicted = table["sentiment"].drop_nulls().to_numpy(), found["sentiment"].to_numpy()
+def show_sentiment(name, gold, found):
+    gold, predicted = np.array(gold), found["sentiment"].to_numpy()
     sureness = found.select(f"p_{side}" for side in SENTIMENTS).to_numpy().max(1)
     bins = np.minimum(sureness * 10, 9).astype(int)
     error = np.abs(np.bincount(bins, sureness - (gold == predicted))).sum() / len(gold)
@@ -34,14 +37,17 @@ def show_sentiment(name, table):
 
 def targets(data):
     for name in TARGET_SETS:
-        show_sentiment(name, pl.DataFrame(rows(data, f"targets/{name}/test")))
+        table = pl.DataFrame(rows(data, f"targets/{name}/test"))
+        show_sentiment(name, table["sentiment"].to_list(), voxpop.predict(table))
 
 
 def forums(data):
-    table = labelled_rows(data)
-    show_sentiment("forums", table)
-    found = voxpop.predict(table, about="disease,medical treatment").filter(table["relevant"].is_not_null())
-    gold = table["relevant"].drop_nulls()
+    """Only the labelled mentions are judged; the other posts are their context."""
+    examples = read_examples(labelled_rows(data), labels=True).labelled("sentiment")
+    with Workers() as pool:
+        found = judge_all(examples, target_model("default"), "disease,medical treatment", pool)
+    show_sentiment("forums", [SENTIMENTS[number] for number in examples.rows["sentiment"]], found)
+    gold = examples.rows["relevant"] == 1
     figures = accuracy_score(gold, found["relevant"]), f1_score(gold, found["relevant"], average="macro")
     figures += (roc_auc_score(gold, found["p_relevant"]),)
     print("relatedness: accuracy {:.1%}, macro-F1 {:.1%}, area under the ROC curve {:.1%}".format(*figures))

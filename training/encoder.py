@@ -93,7 +93,7 @@ def main():
     )
     parser.add_argument("--start", type=Path, help="an adapter to go on from")
     parser.add_argument("--lessons", type=int, default=115_000, help="how many to draw, if there is no teacher")
-    parser.add_argument("--focus", metavar="PREFIX", help="draw these written files twice, and a tenth of the rest")
+    parser.add_argument("--focus", metavar="PREFIX", help="with --start: favour these written files")
     parser.add_argument("--size", type=int, default=32, help="lessons in a batch")
     parser.add_argument("--rate", type=float, default=1.2e-3)
     parser.add_argument("--seed", type=int, default=0)
@@ -117,7 +117,10 @@ def main():
     teach(student, speller, lessons, size=options.size, rate=options.rate, seed=options.seed)
     calibrate(student, speller, dev := material.dev)
     samples = (collate(speller, [dev[at] for at in batch]).padded for batch in in_batches(dev, 64, 0)[:8])
-    options.out.write_bytes(save(student.adapter(samples)))
+    arrays = student.adapter(samples)
+    if options.focus:  # halfway back to the start, or the rest would be forgotten
+        arrays = {name: (array + arrays[name]) / 2 for name, array in load_file(options.start).items()}
+    options.out.write_bytes(save(arrays))
 
 
 if __name__ == "__main__":

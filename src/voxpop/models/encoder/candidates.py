@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from voxpop.compiled import Flags
 from voxpop.labels import OTHER
 from voxpop.models.lazaridou.naming import VAGUE, noun_signs
 from voxpop.models.lazaridou.stream import Stream
@@ -14,6 +13,7 @@ from voxpop.text.wordlists import FUNCTION_WORDS, POLARITY, WORD_CLASS
 
 HEADINGS = Path(__file__).with_name("headings.txt")
 _NOUNS, _COMPOUNDS = 150, 40
+_DETERMINERS = {word for word, group in WORD_CLASS.items() if group in ("article", "possessive")}
 
 
 @cache
@@ -26,11 +26,14 @@ def headings() -> dict[str, int]:
 def own_nouns(stream: Stream) -> list[str]:
     """The words, and pairs of words, that most often stand where a noun does."""
     fit = stream.among({form for form in stream.forms if _could_name(form)})
-    signs = noun_signs(stream, ~stream.among(FUNCTION_WORDS))
+    content = ~stream.among(FUNCTION_WORDS)
+    signs = noun_signs(stream, content)
     surety = np.bincount(stream.words[fit], signs[fit], len(stream.forms))
     nouns = [stream.forms[at] for at in np.argsort(-surety, kind="stable")[:_NOUNS] if surety[at] >= 2]
 
-    compound: Flags = fit & stream.follows(fit) & (surety[stream.words] > 0) & (np.roll(surety[stream.words], 1) >= 0)
+    # As in "the front desk was", but not "was top notch" or "a top notch hotel"
+    opens = fit & stream.follows(stream.among(_DETERMINERS))
+    compound = fit & stream.follows(opens) & ~stream.precedes(content)
     pairs = Counter(
         f"{stream.forms[stream.words[at - 1]]} {stream.forms[stream.words[at]]}" for at in np.flatnonzero(compound)
     )
