@@ -5,7 +5,7 @@ import voxpop
 
 
 def documents(**columns):
-    return voxpop.analyze(pl.DataFrame(columns)).documents
+    return voxpop.analyze(pl.DataFrame(columns), model="discourse").documents
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import voxpop
-from voxpop.text.wordlists import POLARITY
+from voxpop.text.wordlists import BARE_OPINIONS
 
 MIXED = "The staff were rude, but the breakfast was delicious. We flew in from Leeds on a Tuesday."
 
@@ -17,7 +17,7 @@ def labels(texts, **options):
 def test_discovered_aspects_are_things_with_short_names(result):
     names = result.model.aspects
     assert 6 <= len(names) <= 15
-    assert all(1 <= len(name.split()) <= 2 and not set(name.split()) & set(POLARITY) for name in names)
+    assert all(1 <= len(name.split()) <= 2 and not set(name.split()) & BARE_OPINIONS for name in names)
     assert 0.1 < (result.opinions["aspect"] == "other").mean() < 0.5
 
 

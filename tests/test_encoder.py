@@ -29,7 +29,7 @@ def speller():
 
 @torch.no_grad()
 def test_quantised_inference_agrees_with_torch(reviews, speller):
-    texts = [text for text in reviews["text"][:80] if len(text) < 400]
+    texts = [text for text in reviews["text"] if len(text) < 200]  # each is one window
     pieces, segments = list(speller.spell(texts)), split(texts)
     places = zip(segments.texts.tolist(), segments.starts, segments.ends, strict=True)
     spans = torch.tensor([(text, *np.add(pieces[text].within(start, end), 1), 0) for text, start, end in places])

@@ -8,7 +8,7 @@ from voxpop.text.words import as_words
 
 def analysed(*texts, **columns):
     rows = [{"text": text, **{name: values[n] for name, values in columns.items()}} for n, text in enumerate(texts)]
-    return voxpop.analyze(rows, targets="zinc,melatonin")
+    return voxpop.analyze(rows, targets="zinc,melatonin", model="lexicon")
 
 
 @pytest.mark.parametrize(

@@ -147,7 +147,7 @@ def test_no_mention_at_all_still_gives_a_result(tmp_path):
 
 
 def test_a_mention_after_5000_words_gets_its_own_context():
-    opinions = voxpop.analyze(["What a great day. " * 1250 + "Zinc is awful"], targets="zinc").opinions
+    opinions = voxpop.analyze(["What a great day. " * 1250 + "Zinc is awful"], targets="zinc", model="lexicon").opinions
     assert opinions.select("quote", "sentiment").rows() == [("Zinc is awful", "negative")]
 
 

@@ -118,8 +118,8 @@ def main():
     calibrate(student, speller, dev := material.dev)
     samples = (collate(speller, [dev[at] for at in batch]).padded for batch in in_batches(dev, 64, 0)[:8])
     arrays = student.adapter(samples)
-    if options.focus:  # halfway back to the start, or the rest would be forgotten
-        arrays = {name: (array + arrays[name]) / 2 for name, array in load_file(options.start).items()}
+    if options.focus:  # most of the way back to the start, or the rest would be forgotten
+        arrays = {name: (2 * array + arrays[name]) / 3 for name, array in load_file(options.start).items()}
     options.out.write_bytes(save(arrays))
 
 
