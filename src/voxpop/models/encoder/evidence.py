@@ -76,7 +76,7 @@ class _Means:
         self._weights[rows] += weights.sum(1)
 
     def evidence(self) -> Evidence:
-        means = self._sums / np.maximum(self._weights, 1e-30)[:, None]
+        means = (self._sums / np.maximum(self._weights, 1e-30)[:, None]).astype(np.float32, copy=False)
         return Evidence(
             means[:, channels.SEGMENT].copy(), means[:, channels.OTHER].copy(), unit(means[:, channels.VECTOR])
         )
