@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 HOTELS = "reviews/tripadvisor-lara/reviews"
@@ -39,3 +40,15 @@ def measure(*arguments: object, python: str = sys.executable) -> tuple[float, fl
     if status:
         sys.exit(f"{arguments} failed")
     return time.perf_counter() - began, usage.ru_maxrss / 2**20
+
+
+def run_parts(description: str, *parts: Callable[[argparse.Namespace], None]) -> None:
+    """Run the parts that --part names, or all of them."""
+    named = {part.__name__: part for part in parts}
+    arguments = parser(description)
+    arguments.add_argument("--part", choices=named, action="append", help="the default is all of them")
+    arguments.add_argument("--peer-python", default=sys.executable, help="an interpreter that has the peers")
+    options = arguments.parse_args()
+    for name in options.part or named:
+        print(f"# {name}", flush=True)
+        named[name](options)

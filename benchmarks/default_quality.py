@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 from aspect_scores import lay_out, score
-from common import parser, rows
+from common import rows, run_parts
 from forum_labels import labelled_rows
 from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
@@ -35,15 +35,15 @@ def show_sentiment(name, gold, found):
     print("{}: accuracy {:.1f}, macro-F1 {:.1f}, calibration error {:.3f}".format(name, *figures), flush=True)
 
 
-def targets(data):
+def targets(options):
     for name in TARGET_SETS:
-        table = pl.DataFrame(rows(data, f"targets/{name}/test"))
+        table = pl.DataFrame(rows(options.data, f"targets/{name}/test"))
         show_sentiment(name, table["sentiment"].to_list(), voxpop.predict(table))
 
 
-def forums(data):
+def forums(options):
     """Only the labelled mentions are judged; the other posts are their context."""
-    examples = read_examples(labelled_rows(data), labels=True).labelled("sentiment")
+    examples = read_examples(labelled_rows(options.data), labels=True).labelled("sentiment")
     with Workers() as pool:
         found = judge_all(examples, target_model("default"), "disease,medical treatment", pool)
     show_sentiment("forums", [SENTIMENTS[number] for number in examples.rows["sentiment"]], found)
@@ -53,9 +53,9 @@ def forums(data):
     print("relatedness: accuracy {:.1%}, macro-F1 {:.1%}, area under the ROC curve {:.1%}".format(*figures))
 
 
-def aspects(data):
+def aspects(options):
     for name, (splits, count) in ASPECT_SETS.items():
-        parts = [rows(data, f"aspects/{name}/{split}") for split in splits]
+        parts = [rows(options.data, f"aspects/{name}/{split}") for split in splits]
         reviews, sentences = lay_out([review for part in parts for review in part])
         tested = sentences.filter(pl.col("doc_id").str.strip_prefix("gold-").cast(int) >= len(parts[0]))
         names = sorted(set(sentences["gold_aspect"]) - {None, OTHER})
@@ -66,9 +66,4 @@ def aspects(data):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (targets, forums, aspects)}
-    arguments = parser(__doc__)
-    arguments.add_argument("--part", choices=parts, action="append", help="the default is all of them")
-    options = arguments.parse_args()
-    for chosen in options.part or parts:
-        parts[chosen](options.data)
+    run_parts(__doc__, targets, forums, aspects)

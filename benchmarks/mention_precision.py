@@ -11,7 +11,7 @@ COMMON = 10  # matches
 if __name__ == "__main__":
     data = parser(__doc__).parse_args().data
     found = pl.concat(
-        voxpop.analyze(data / f"{name}.jsonl.gz", targets="supplements").opinions.select(
+        voxpop.analyze(data / f"{name}.jsonl.gz", targets="supplements", model="lexicon").opinions.select(
             "start", "aspect", id=f"{forum}:" + pl.col("doc_id")
         )
         for forum, name in FORUMS.items()

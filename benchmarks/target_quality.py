@@ -1,7 +1,7 @@
 """Train and score the target models: on Twitter, on mt-csd's threads, and on the model-labelled forums."""
 
 import numpy as np
-from common import parser
+from common import run_parts
 from forum_labels import labelled_rows
 
 import voxpop
@@ -19,37 +19,31 @@ def show(name, *evaluations):
     print(name, *(f"{key} {np.mean(values):.1f} {np.round(values, 1)}" for key, values in figures.items()), flush=True)
 
 
-def twitter(data):
-    train, test = (data / f"targets/dong-twitter/{split}.jsonl.gz" for split in ("train", "test"))
+def twitter(options):
+    train, test = (options.data / f"targets/dong-twitter/{split}.jsonl.gz" for split in ("train", "test"))
     for model in ("td-lstm", "lstm"):
         show(model, *(voxpop.evaluate(train, test=test, model=model, seed=seed) for seed in range(3)))
 
 
-def threads(data):
-    train, dev, test = (data / f"threads/mt-csd/{split}.jsonl.gz" for split in ("train", "dev", "test"))
+def threads(options):
+    train, dev, test = (options.data / f"threads/mt-csd/{split}.jsonl.gz" for split in ("train", "dev", "test"))
     for model in ("td-lstm", "flow-lstm", "split-lstm"):
         show(model, voxpop.evaluate(train, dev=dev, test=test, model=model))
 
 
-def forums(data):
-    rows = labelled_rows(data)
+def forums(options):
+    rows = labelled_rows(options.data)
     for model in LEXICONS:
         show(f"{model}, whole post", voxpop.evaluate(rows, model=model, preset="thesis"))
     for model in (*LEXICONS, *TRAINED_MODELS):
         show(model, voxpop.evaluate(rows, model=model, folds=5))
 
 
-def relatedness(data):
-    rows = labelled_rows(data)
+def relatedness(options):
+    rows = labelled_rows(options.data)
     for model in ("pv-mlp", "lstm", "td-lstm", "flow-lstm", "split-lstm"):
         show(model, voxpop.evaluate(rows, model=model, label="relevant", folds=5))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (twitter, threads, forums, relatedness)}
-    arguments = parser(__doc__)
-    arguments.add_argument("--part", choices=parts, action="append", help="the default is all of them")
-    options = arguments.parse_args()
-    for name in options.part or parts:
-        print(f"# {name}")
-        parts[name](options.data)
+    run_parts(__doc__, twitter, threads, forums, relatedness)

@@ -131,6 +131,13 @@ def test_a_folder_with_other_weights_is_refused(tmp_path):
     assert "holds other weights" in run_with_empty_cache(tmp_path, VOXPOP_ENCODER=str(tmp_path)).stderr
 
 
+def test_the_right_encoder_is_found_among_several_folders(tmp_path):
+    for name in FILES:
+        (tmp_path / name).write_text("{}")
+    folders = os.pathsep.join(map(str, (tmp_path, SMALL.folder())))
+    assert run_with_empty_cache(tmp_path, VOXPOP_ENCODER=folders).returncode == 0
+
+
 def test_a_later_run_opens_no_socket_and_starts_no_telemetry(tmp_path):
     prelude = """
 import os, sys

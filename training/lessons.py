@@ -15,6 +15,7 @@ from voxpop.text.wordlists import FUNCTION_WORDS, POLARITY
 
 MOST_NAMES = 16
 _LONGEST = 560  # characters, about one stretch
+_INTERCHANGEABLE = ("threads-advice", "threads-conditions", "sentences-health")  # files whose targets are of one kind
 OVERALL_NAMES = ("overall", "general", "overall experience", "satisfaction", "recommendation", "general impression")
 _NOUN = re.compile(
     r"\b(?:[Tt]he|[Mm]y|[Aa]n?|[Tt]heir|[Tt]his|[Yy]our|[Oo]ur) ([a-z]{3,})\b(?! [a-z]{5})|(?<=[a-z] )([A-Z]\w+)"
@@ -68,28 +69,52 @@ class Schemes:
         return dict(list(scheme.items())[:MOST_NAMES]), share == 1
 
 
-def draw_epoch(passages, schemes, seed, unlabelled=False):
-    """With `unlabelled`, also mark spans that only a teacher can label: nouns, and the segmenter's own segments."""
+def draw_epoch(passages, schemes, seed):
     rng = random.Random(seed)
-    clauses = defaultdict(list)
-    lessons = []
+    lessons, names = [], defaultdict(list)
+    for passage in passages:
+        if passage.source.startswith(_INTERCHANGEABLE):
+            names[passage.source] += _targets(passage)
     for passage in [*passages, *draw_replies(passages, len(passages) // 25, rng)]:
-        share, field = OPEN_SETS.get(passage.source, (1, None))
         if passage.domain:
-            crops = list(_crops(passage, rng))
-            if unlabelled:  # an aspect is the scarcest label, so reviews come twice
-                crops += _crops(passage, rng)
-                clauses[passage.domain] += _crops(passage, rng, alone=1)
-            lessons += [_with_aspects(*crop, *schemes.draw(passage.domain, rng)) for crop in crops]
-        elif rng.random() < share:
-            fitting = [domain for domain in schemes.domains if field in domain] if field and unlabelled else None
-            names = tuple(schemes.draw(rng.choice(fitting), rng)[0]) if fitting else ()
-            lessons.append(Lesson(passage.text, passage.answered, names, passage.marks + _as_segment(passage)))
-    for domain, found in clauses.items():  # real reviews change the subject more abruptly than written ones
-        for _ in range(len(found) // 12):
-            lessons.append(_with_aspects(*_joined(rng.sample(found, rng.randint(2, 6))), *schemes.draw(domain, rng)))
-    lessons = [_damaged(lesson, rng) for lesson in lessons]
-    return _with_further_marks(lessons, rng) if unlabelled else lessons
+            lessons += [_with_aspects(*crop, *schemes.draw(passage.domain, rng)) for crop in _crops(passage, rng)]
+        elif rng.random() < OPEN_SETS.get(passage.source, 1):
+            lessons.append(_renamed(as_lesson(passage), names[passage.source], rng))
+    return [_damaged(lesson, rng) for lesson in lessons]
+
+
+def as_lesson(passage):
+    return Lesson(passage.text, passage.answered, (), passage.marks + _as_segment(passage))
+
+
+def _targets(lesson):
+    return [lesson.text[mark.start : mark.end] for mark in lesson.marks if mark.kind == "target"]
+
+
+def _renamed(lesson, names, rng):
+    """Now and then swap a text's targets for others, so that "caffeine" is not a verdict in itself."""
+    if not names or rng.random() < 0.65:
+        return lesson
+    new = {name: rng.choice(names) for name in _targets(lesson) if name.lower() not in str(lesson.answered).lower()}
+    spans = sorted(mark[:2] for mark in lesson.marks if mark.kind == "target")
+    return _edited(lesson, [(a, b, new[lesson.text[a:b]]) for a, b in spans if lesson.text[a:b] in new])
+
+
+def with_strangers(lessons, rng):
+    """Join some short texts that have nothing to do with each other, so that an opinion stays with its sentence."""
+    kept, apart = [], []
+    for lesson in lessons:
+        marks = [mark for mark in lesson.marks if mark.kind != "general"]
+        closed = len(lesson.text) < _LONGEST // 3 and lesson.text.rstrip().endswith((".", "!", "?"))
+        if marks and closed and not (lesson.names or lesson.answered) and rng.random() < 0.4:
+            apart.append((lesson.text, marks))
+        else:
+            kept.append(lesson)
+    rng.shuffle(apart)
+    while group := [apart.pop() for _ in range(min(rng.randint(2, 4), len(apart)))]:
+        text, marks = _joined(group)
+        kept.append(Lesson(text, (), (), marks))
+    return kept
 
 
 def _as_segment(passage):
@@ -98,11 +123,11 @@ def _as_segment(passage):
     return [Mark(*mark[:2], "segment", mark.sentiment) for mark in passage.marks if short and mark.kind == "general"]
 
 
-def _crops(passage, rng, alone=0.2):
-    """Cover a review with runs of sentences. With the chance `alone`, each sentence is by itself."""
+def _crops(passage, rng):
+    """Cover a review with runs of sentences, or now and then with each sentence by itself."""
     text, start = passage.text, 0
     ends = [mark.end for mark in passage.marks if mark.kind == "segment"]
-    singly = rng.random() < alone
+    singly = rng.random() < 0.2
     room = 0 if singly else rng.choice([_LONGEST, _LONGEST, _LONGEST // 2])
     for end, following in zip(ends, [*ends[1:], None], strict=True):
         closes = text[end - 1] in ".!?" or text[end + 1 : end + 2].isupper()
@@ -144,7 +169,7 @@ def _damaged(lesson, rng):
         edits = [(m.start(), m.end(), _mistyped(m[0], rng)) for m in re.finditer(r"\w{5,}", text) if rng.random() < 0.1]
     else:
         return lesson
-    return edited(lesson, edits)
+    return _edited(lesson, edits)
 
 
 def _mistyped(word, rng):
@@ -152,7 +177,7 @@ def _mistyped(word, rng):
     return word[:at] + rng.choice(["", word[at] * 2]) + word[at + 1 :]
 
 
-def edited(lesson, edits):
+def _edited(lesson, edits):
     """Replace each `(start, end)` with its new text, and move the marks to match."""
     parts, done = [], 0
     for start, end, new in edits:
@@ -166,7 +191,8 @@ def edited(lesson, edits):
     return lesson._replace(text="".join([*parts, lesson.text[done:]]), marks=marks)
 
 
-def _with_further_marks(lessons, rng):
+def with_further_marks(lessons, rng):
+    """Also mark spans that only a teacher can label: nouns, and the segmenter's own segments."""
     segments = split([lesson.text for lesson in lessons])
     bounds = np.searchsorted(segments.texts, np.arange(len(lessons) + 1)).tolist()
     spans = list(zip(segments.starts.tolist(), segments.ends.tolist(), strict=True))
@@ -175,9 +201,8 @@ def _with_further_marks(lessons, rng):
         nouns = [
             m.span(m.lastindex) for m in _NOUN.finditer(lesson.text) if m[m.lastindex].lower() not in FUNCTION_WORDS
         ]
-        new = [Mark(*span, "target", None) for span in rng.sample(nouns, min(len(nouns), 3))]
-        if not lesson.answered:
-            new += [Mark(*span, "segment", None) for span in spans[first:end]]
+        new = [Mark(*span, "target", None) for span in rng.sample(nouns, min(len(nouns), 2))]
+        new += [Mark(*span, "segment", None) for span in spans[first:end]]
         known = {mark[:3] for mark in lesson.marks}
         new = [mark for mark in [*new, Mark(0, len(lesson.text), "general", None)] if mark[:3] not in known]
         further.append(lesson._replace(marks=[*lesson.marks, *new]))

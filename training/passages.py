@@ -23,15 +23,15 @@ CHANCES = {
 }
 _MARK_OF = {"negative": "-", "neutral": "0", "positive": "+"}
 
-# Each open set with the share of it in an epoch, and the model-written domains whose aspects fit its text
+# Each open set with the share of it in an epoch
 OPEN_SETS = {
-    "targets/mams-atsa": (0.8, "restaurant"),
-    "targets/newsmtsc": (0.35, None),
-    "targets/sentfin": (0.25, None),
-    "targets/tsa-md": (1, None),
-    "targets/healthsea": (0.6, "supplement"),
-    "sentences/cebab": (0.25, "restaurant"),
-    "sentences/goemotions-3class": (0.12, None),
+    "targets/mams-atsa": 0.8,
+    "targets/newsmtsc": 0.35,
+    "targets/sentfin": 0.25,
+    "targets/tsa-md": 1,
+    "targets/healthsea": 0.6,
+    "sentences/cebab": 0.25,
+    "sentences/goemotions-3class": 0.12,
 }
 
 _SIGN = r"\+\?|-\?|[-+0~?]"

@@ -2,23 +2,25 @@
 
 import os
 import random
-import re
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 import torch
-import transformers
-from lessons import MOST_NAMES, OVERALL_NAMES, edited
-from passages import Mark
+from lessons import MOST_NAMES, OVERALL_NAMES
 from torch.nn import functional
 from torch.utils.data import DataLoader
 
 from voxpop.models.encoder import channels
 from voxpop.models.encoder.network import DEVICE, Padded, pad, segment_values, sentiment_logits
-from voxpop.text.wordlists import FUNCTION_WORDS
 
 _MOST_TOKENS = 190
 _LEEWAY = 2  # a batch has about ten times the names of one lesson
+_CHANNELS = {
+    "target": np.r_[channels.TARGET, channels.THREAD],
+    "general": channels.GENERAL,
+    "segment": channels.SEGMENT,
+}
 _WORKERS = min((os.cpu_count() or 1) // 3, 5)
 
 
@@ -111,7 +113,7 @@ def teach(network, speller, lessons, *, size, rate, seed):
 @torch.no_grad()
 def judged(network, speller, lessons):
     """Yield each lesson's number with its marks, each beside the network's chances of sentiments and aspects."""
-    batches = in_batches(lessons, 512, 0)
+    batches = in_batches(lessons, 32, 0)
     for numbers, batch in zip(batches, _loader(lessons, batches, partial(collate, speller)), strict=True):
         sentiments, aspects = (part.softmax(1).tolist() for part in logits(network.eval(), batch)[:2])
         marks = [[] for _ in numbers]
@@ -121,57 +123,31 @@ def judged(network, speller, lessons):
 
 
 def labelled(teacher, speller, lessons):
-    """Each mark gets the teacher's chances, averaged with its own label where it has one."""
+    """Each mark gets the teacher's chances of sentiment, averaged with its own label where it has one."""
 
-    def blend(own, taught):
-        return tuple([(a + b) / 2 for a, b in zip(own, taught, strict=False)] if own else taught)
+    def blended(mark, taught):
+        own = mark.sentiment or taught
+        return mark._replace(sentiment=tuple((a + b) / 2 for a, b in zip(own, taught, strict=True)))
 
-    taught = []
-    for number, marks in judged(teacher, speller, lessons):
-        slots = len((lesson := lessons[number]).names) + 1
-        new = [
-            Mark(
-                *mark[:3],
-                blend(mark.sentiment, sentiment),
-                (aspects and slots > 1 and blend(mark.aspects, aspects[:slots])) or None,
-            )
-            for mark, sentiment, aspects in marks
-        ]
-        taught.append(lesson._replace(marks=new))
-    return taught
+    return [
+        lessons[number]._replace(marks=[blended(mark, taught) for mark, taught, _ in marks])
+        for number, marks in judged(teacher, speller, lessons)
+    ]
 
 
-def _blanked(tokenizer, lessons):
-    """A third of each text's content words, and the text's tokens with those masked."""
-    chosen, texts = [], []
-    for lesson in lessons:
-        rng = random.Random(lesson.text + str(lesson.marks))
-        words = [m.span() for m in re.finditer(r"(?<= )[A-Za-z]{2,}(?![\w'’])", lesson.text[:700])]
-        chosen.append(
-            [(a, b) for a, b in words if lesson.text[a:b].lower() not in FUNCTION_WORDS and rng.random() < 0.33]
+def calibrate(network, speller, dev):
+    """Divide each kind of logit by the temperature that suits the dev set best, and print how well it does."""
+    marks = [entry for _, found in judged(network, speller, dev) for entry in found]
+    for kind, rows in _CHANNELS.items():
+        wanted, got = torch.tensor(
+            [(mark.sentiment, chances) for mark, chances, _ in marks if mark.kind == kind]
+        ).unbind(1)
+        temperature = min(
+            (t / 20 for t in range(14, 50)), key=lambda t: functional.cross_entropy(got.log() / t, wanted)
         )
-        texts.append(edited(lesson._replace(marks=[]), [(*span, tokenizer.mask_token) for span in chosen[-1]]).text)
-    return chosen, dict(tokenizer(texts, padding=True, return_tensors="pt"))
-
-
-@torch.no_grad()
-def reworded(folder, lessons):
-    """New text for a teacher to label: a masked language model replaces some words, and the old labels go."""
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    model = transformers.AutoModelForMaskedLM.from_pretrained(folder, dtype=torch.bfloat16).to(DEVICE).eval()
-    words = [piece.removeprefix("Ġ") for piece in tokenizer.convert_ids_to_tokens(range(model.config.vocab_size))]
-    whole = [f"Ġ{word}" for word in words if word.isascii() and word.isalpha()]
-    allowed = torch.tensor(
-        sorted(set(tokenizer.convert_tokens_to_ids(whole)) - {tokenizer.unk_token_id}), device=DEVICE
-    )
-    batches, new = in_batches(lessons, 512, 0), []
-    for numbers, (chosen, inputs) in zip(batches, _loader(lessons, batches, partial(_blanked, tokenizer)), strict=True):
-        inputs = {name: part.to(DEVICE) for name, part in inputs.items()}
-        states = model.roberta(**inputs).last_hidden_state[inputs["input_ids"] == tokenizer.mask_token_id]
-        best, candidates = model.lm_head(states)[:, allowed].float().topk(40)
-        # Flatter than the model's own chances, or the old word would mostly come back.
-        drawn = iter(allowed[candidates.gather(1, torch.multinomial((best / 2).softmax(1), 1))].flatten().tolist())
-        for number, spans in zip(numbers, chosen, strict=True):
-            bare = lessons[number]._replace(marks=[Mark(*mark[:3], None) for mark in lessons[number].marks])
-            new.append(edited(bare, [(*span, words[next(drawn)]) for span in spans]))
-    return new
+        with torch.no_grad():
+            for part in network.base.head.parameters():
+                part[rows] /= temperature
+        print(f"{kind}: accuracy {(got.argmax(1) == wanted.argmax(1)).float().mean():.3f}, temperature {temperature}")
+    if hits := [mark.aspects[chances.index(max(chances))] > 0 for mark, _, chances in marks if mark.aspects]:
+        print(f"aspects of unseen domains: accuracy {sum(hits) / len(hits):.3f}", flush=True)

@@ -12,7 +12,8 @@ from voxpop import partitions
 from voxpop.errors import VoxpopError
 from voxpop.exploring.corpus import cleaned_posts
 from voxpop.extras import require_train_extra
-from voxpop.models.fogh.embeddings import Embeddings, target_tokens, unit_rows
+from voxpop.models.arrays import unit_rows
+from voxpop.models.fogh.embeddings import Embeddings, target_tokens
 from voxpop.models.fogh.settings import DIMENSIONS
 from voxpop.options import check_number, check_seed
 from voxpop.reading.sources import Source

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from voxpop.compiled import Floats, Ints
 from voxpop.labels import DEFAULT, OTHER, SENTIMENTS
+from voxpop.models.arrays import softmax
 from voxpop.models.encoder.adapters import Adapter
 from voxpop.models.encoder.channels import SHARPNESS
 from voxpop.models.encoder.discourse import Links, class_names
 from voxpop.models.encoder.evidence import Evidence, Items, of_name
 from voxpop.models.encoder.running import encoder_for
-from voxpop.models.encoder.targets import softmax
 from voxpop.models.examples import Data
 from voxpop.models.lazaridou.stream import Stream
 

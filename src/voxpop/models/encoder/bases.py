@@ -23,16 +23,18 @@ class Base:
     megabytes: int
 
     def folder(self) -> Path:
-        """The user's folder, the hub's cache, or else a download."""
-        named = os.environ.get(FOLDER_VARIABLE) or (None if self.revision else self.name)
-        if named is None:
-            return _from_hub(self)
-        if _digest(Path(named)) != self.sha256:
+        """One of the user's folders, the hub's cache, or else a download."""
+        named = [Path(name) for name in os.environ.get(FOLDER_VARIABLE, "").split(os.pathsep) if name]
+        if not self.revision and (Path(self.name).is_dir() or not named):
+            named.append(Path(self.name))
+        if found := next((folder for folder in named if _digest(folder) == self.sha256), None) or _cached(self):
+            return found
+        if named:
             raise VoxpopError(
-                f"{named} holds other weights than this model was made for, those of {self.name};"
-                f" set {FOLDER_VARIABLE} to a folder with those."
+                f"{named[-1]} holds other weights than this model was made for, those of {self.name};"
+                f" add a folder with those to {FOLDER_VARIABLE}."
             )
-        return Path(named)
+        return _download(self)
 
 
 SMALL = Base(
@@ -90,13 +92,16 @@ def _digest(folder: Path) -> str:
         return hashlib.file_digest(weights, "sha256").hexdigest()
 
 
-def _from_hub(base: Base) -> Path:
+def _cached(base: Base) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
+    if not base.revision:
+        return None
     paths = [try_to_load_from_cache(base.name, name, revision=base.revision) for name in FILES]
-    if all(isinstance(path, str) for path in paths):
-        return Path(str(paths[0])).parent
+    return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
 
+
+def _download(base: Base) -> Path:
     from huggingface_hub import hf_hub_download
 
     logging.getLogger("voxpop").warning(

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from voxpop.compiled import Floats, Ints
+from voxpop.models.arrays import unit_rows
 from voxpop.models.encoder import channels
 from voxpop.models.encoder.running import Encoder
 from voxpop.models.encoder.stretches import Pieces, cuts
@@ -78,18 +79,13 @@ class _Means:
     def evidence(self) -> Evidence:
         means = (self._sums / np.maximum(self._weights, 1e-30)[:, None]).astype(np.float32, copy=False)
         return Evidence(
-            means[:, channels.SEGMENT].copy(), means[:, channels.OTHER].copy(), unit(means[:, channels.VECTOR])
+            means[:, channels.SEGMENT].copy(), means[:, channels.OTHER].copy(), unit_rows(means[:, channels.VECTOR])
         )
 
 
 def of_name(encoder: Encoder, name: str) -> Floats:
     values = encoder.read(encoder.speller.stretch(encoder.speller.openings([name])[0]))[1:-1]
-    return unit(_focus(values) @ values[:, channels.VECTOR])
-
-
-def unit(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
-    return scaled
+    return unit_rows(_focus(values) @ values[:, channels.VECTOR])
 
 
 def _focus(values: Floats) -> Floats:

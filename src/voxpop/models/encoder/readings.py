@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from voxpop.models.encoder.stretches import NARROW, WIDE, Speller, Stretch, windows
+from voxpop.models.encoder.stretches import NARROW, WIDE, Pieces, Speller, Stretch, windows
 from voxpop.models.examples import Examples
 
 _LONGEST_NAME = 24  # tokens
@@ -16,12 +16,19 @@ class Reading(NamedTuple):
     weight: int  # the tokens of the text that it answers for
 
 
+def spelled(speller: Speller, examples: Examples, context: set[int]) -> tuple[dict[int, Pieces], dict[int, list[int]]]:
+    """By post: all tokens of the examples' own posts, and the first tokens of those in `context`."""
+    own, others = examples.rows["post"].unique().to_list(), list(context)
+    return (
+        dict(zip(own, speller.spell([examples.posts[post] for post in own]), strict=True)),
+        dict(zip(others, speller.openings([examples.posts[post] for post in others]), strict=True)),
+    )
+
+
 def plan(speller: Speller, examples: Examples, whole: bool = False) -> dict[Stretch, list[Reading]]:
     """Mentions in one stretch share it. With `whole`, targets are ignored."""
     rows = examples.rows.select("post", "before", "target", "start", "end").rows()
-    read, earlier = list({row[0] for row in rows}), list({post for row in rows for post in row[1]})
-    pieces = dict(zip(read, speller.spell([examples.posts[post] for post in read]), strict=True))
-    openings = dict(zip(earlier, speller.openings([examples.posts[post] for post in earlier]), strict=True))
+    pieces, openings = spelled(speller, examples, {post for row in rows for post in row[1]})
 
     planned: dict[Stretch, list[Reading]] = {}
     for example, (post, before, target, start, end) in enumerate(rows):

@@ -4,8 +4,9 @@ import numpy as np
 import polars as pl
 
 from voxpop.compiled import Doubles, Floats
+from voxpop.models.arrays import unit_rows
 from voxpop.models.encoder.adapters import BARE
-from voxpop.models.encoder.evidence import unit
+from voxpop.models.encoder.readings import spelled
 from voxpop.models.encoder.running import encoder_for
 from voxpop.models.encoder.stretches import WIDE, windows
 from voxpop.models.examples import Examples
@@ -13,7 +14,9 @@ from voxpop.models.examples import Examples
 COLUMNS = ("relevant", "p_relevant")
 
 # A logistic regression on `nearness`, from training/relevance.py
-SLOPE, BIAS = 17.2, -3.7
+SLOPE, BIAS = 16.7, -4.2
+# A bare word lies far from any post, and a broad one farther still, so the topic is read as a post would bring it up.
+_FRAMES = ("my experience with {}", "need advice about {}")
 
 
 def nearness(topic: str, examples: Examples) -> Doubles:
@@ -27,16 +30,15 @@ def nearness(topic: str, examples: Examples) -> Doubles:
 
     def vector(ids: list[int]) -> Floats:
         if (key := tuple(ids)) not in read:
-            read[key] = unit(encoder.read(speller.stretch(key)).mean(0))
+            read[key] = unit_rows(encoder.read(speller.stretch(key)).mean(0))
         return read[key]
 
     rows = examples.rows.select(
         "post", pl.col("before").list.last().fill_null(pl.col("post")), "opening", "start", "end"
     ).rows()
-    posts, earlier = list({row[0] for row in rows}), list({post for row in rows for post in row[1:3]})
-    pieces = dict(zip(posts, speller.spell([examples.posts[post] for post in posts]), strict=True))
-    openings = dict(zip(earlier, speller.openings([examples.posts[post] for post in earlier]), strict=True))
-    topics = np.array([vector(ids) for ids in speller.openings([part for part in topic.split(",") if part.strip()])])
+    pieces, openings = spelled(speller, examples, {post for row in rows for post in row[1:3]})
+    framed = ([frame.format(part.strip()) for frame in _FRAMES] for part in topic.split(",") if part.strip())
+    topics = unit_rows(np.array([sum(map(vector, speller.openings(texts))) for texts in framed]))
     cosines = []
     for post, answered, opening, start, end in rows:
         own = pieces[post]

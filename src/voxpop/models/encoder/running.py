@@ -1,7 +1,6 @@
 """Run an encoder with onnxruntime."""
 
 import os
-import tempfile
 import threading
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -10,9 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from voxpop.compiled import Floats
+from voxpop.errors import VoxpopError
 from voxpop.models.encoder.adapters import BARE, Adapter, shipped
 from voxpop.models.encoder.bases import TOKENIZER
 from voxpop.models.encoder.stretches import Speller, Stretch
+from voxpop.storage.output import staged
 
 _GRAPH_VERSION = 1  # in the names of cached graphs; raise it when graph.py builds another
 _OPENING = threading.Lock()
@@ -64,9 +65,6 @@ def _new_graph(adapter: Adapter, folder: Path) -> bytes:
 
     graph, path = build(folder, adapter.arrays), _cached_graph(adapter)
     if adapter in (BARE, shipped()):  # or each trained model would leave a graph behind
-        with suppress(OSError):  # a cache that cannot be written costs only time
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-                Path(scratch, path.name).write_bytes(graph)
-                Path(scratch, path.name).replace(path)
+        with suppress(VoxpopError), staged(path.parent) as scratch:  # a cache that cannot be written costs only time
+            (scratch / path.name).write_bytes(graph)
     return graph

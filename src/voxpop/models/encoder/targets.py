@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from voxpop.compiled import Doubles
 from voxpop.labels import CLASSES, DEFAULT
+from voxpop.models.arrays import softmax
 from voxpop.models.encoder import channels
 from voxpop.models.encoder.adapters import Adapter
 from voxpop.models.encoder.readings import Reading, plan
@@ -55,10 +56,3 @@ def _read(values: NDArray[Any], stretch: Stretch, readings: list[Reading]) -> li
         (each, values[each.first : each.end, channels.GENERAL if each.whole else channels.TARGET].mean(0) + thread)
         for each in readings
     ]
-
-
-def softmax(logits: NDArray[Any]) -> NDArray[Any]:
-    """Of each row. SciPy's takes longer to import than a small file takes to label."""
-    chances: NDArray[Any] = np.exp(logits - logits.max(1, keepdims=True))
-    chances /= chances.sum(1, keepdims=True)
-    return chances

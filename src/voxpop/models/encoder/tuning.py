@@ -78,7 +78,7 @@ def tune(
     batches = (batch for _ in range(epochs) for batch in course.batches(rng))
     history: list[dict[str, Any]] = []
     losses = []
-    for step, value in enumerate(network.learn(batches, epochs * each, 3e-4, loss), 1):
+    for step, value in enumerate(network.learn(batches, epochs * each, 3e-4 if start else 6e-4, loss), 1):
         losses.append(value)
         progress("Training", step, epochs * each)
         if step % each == 0:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from voxpop.compiled import Floats, Ints, kernel
+from voxpop.models.arrays import unit_rows
 from voxpop.models.examples import Data
 from voxpop.targets.lists import IF_TAKEN, Targets, needs_exact_case
 from voxpop.targets.matching import Matcher
@@ -41,11 +42,6 @@ def with_tokens(texts: Sequence[str], matcher: Matcher | None) -> pl.Series:
 def frequent_share(words: int) -> float:
     """The share of a corpus past which a word is subsampled. The thesis's 1e-5 would leave little of a small one."""
     return float(np.clip(300 / max(words, 1), 1e-5, 1e-3))
-
-
-def unit_rows(vectors: Floats) -> Floats:
-    units: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-    return units
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,38 @@
+"""The default model after `voxpop train`: with a larger encoder, on threads, and from few labels."""
+
+import polars as pl
+from common import rows, run_parts
+from target_quality import show
+
+import voxpop
+
+# Fewer than the default, so that two cores finish in an hour
+EPOCHS = {"semeval14-laptops": 4, "semeval14-restaurants": 4, "mams-atsa": 2, "dong-twitter": 2}
+
+
+def splits(data, name):
+    return (pl.DataFrame(rows(data, f"{name}/{split}"), infer_schema_length=None) for split in ("train", "test"))
+
+
+def larger(options):
+    for name, epochs in EPOCHS.items():
+        train, test = splits(options.data, f"targets/{name}")
+        show(name, voxpop.evaluate(train, test=test, encoder="base", epochs=epochs))
+
+
+def threads(options):
+    train, test = splits(options.data, "threads/mt-csd")
+    for name, hidden in (("with the thread", ()), ("without", ("thread_id", "parent_id"))):
+        show(name, voxpop.evaluate(train.drop(hidden), test=test.drop(hidden), epochs=1))
+
+
+def few(options):
+    for name in ("dong-twitter", "semeval14-restaurants"):
+        train, test = splits(options.data, f"targets/{name}")
+        show(f"{name}, no labels", voxpop.evaluate(test, model="default"))
+        for count in (50, 200):
+            show(f"{name}, {count} labels", voxpop.evaluate(train.sample(count, seed=0), test=test))
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, larger, threads, few)
