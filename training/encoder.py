@@ -32,8 +32,6 @@ def train(material, lessons, options):
     teach(student, speller, lessons, size=options.size, rate=options.rate, seed=options.seed)
     calibrate(student, speller, dev := material.dev)
     arrays = student.adapter(collate(speller, [dev[at] for at in batch]).padded for batch in in_batches(dev, 64, 0)[:8])
-    if options.focus:  # most of the way back to the start, or the rest would be forgotten
-        arrays = {name: (2 * array + arrays[name]) / 3 for name, array in start.items()}
     options.out.write_bytes(save(arrays))
 
 
@@ -43,20 +41,15 @@ def main():
     parser.add_argument("--teacher", type=Path, help="the weights that teacher.py wrote")
     parser.add_argument("--start", type=Path, help="an adapter to go on from")
     parser.add_argument("--lessons", type=int, default=115_000, help="how many to draw, beside the teacher's")
-    parser.add_argument("--focus", metavar="PREFIX", help="with --start: favour these written files")
     parser.add_argument("--size", type=int, default=32, help="lessons in a batch")
     parser.add_argument("--rate", type=float, default=1.2e-3)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=SHIPPED)
     options = parser.parse_args()
-    if options.focus and not options.start:
-        parser.error("--focus needs --start")
     torch.manual_seed(options.seed)
     material = Material(options.data)
     taught = taught_lessons(material, options.teacher, options.seed) if options.teacher else []
-    if options.focus:
-        material.focus(options.focus, random.Random(options.seed))
-    train(material, taught + material.draw(options.lessons, options.seed), options)
+    train(material, taught + material.draw(options.lessons, options.seed, written_only=bool(taught)), options)
 
 
 if __name__ == "__main__":

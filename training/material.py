@@ -27,14 +27,11 @@ class Material:
         dev = [each for each, out in zip(written, held, strict=True) if out] + read_open(data, "dev")
         self.dev = draw_epoch(dev, self.schemes, 0)
 
-    def focus(self, prefix, rng):
-        focused = [each for each in self.passages if each.source.startswith(prefix)]
-        self.passages = 2 * focused + rng.sample(self.passages, len(self.passages) // 10)
-
-    def draw(self, count, seed):
+    def draw(self, count, seed, written_only=False):
+        passages = [each for each in self.passages if not (written_only and each.source in OPEN_SETS)]
         lessons = []
         while (missing := count - len(lessons)) > 0:
-            drawn = self.unseen(draw_epoch(self.passages, self.schemes, seed))
+            drawn = self.unseen(draw_epoch(passages, self.schemes, seed))
             lessons += random.Random(seed).sample(drawn, min(missing, len(drawn)))
             seed += 1
         return lessons

@@ -1,5 +1,7 @@
 """Which model `analyze` runs, given its options."""
 
+from dataclasses import replace
+
 from voxpop.errors import VoxpopError
 from voxpop.labels import DEFAULT
 from voxpop.models.catalog import ASPECT_MODELS, Model
@@ -48,9 +50,8 @@ def choose_model(
         if aspects is not None:
             raise VoxpopError("--aspects does not go with targets or their models; give one or the other.")
         saved = model if isinstance(model, ModelWithTargets) else ModelWithTargets(judge, {})
-        return ModelWithTargets(
-            judge, saved.targets if targets is None else read_targets(targets), about or saved.about
-        )
+        saved = saved if targets is None else replace(saved, targets=read_targets(targets), renamed={})
+        return replace(saved, about=about or saved.about)
     if isinstance(model, AspectModel):
         return _as_saved(model, aspects, preset)
     if isinstance(judge, EncoderModel) and judge.adapter.base == SMALL:

@@ -1,6 +1,6 @@
 """The pipeline: read, clean, find opinions about aspects or targets, summarise."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import polars as pl
 
@@ -8,6 +8,7 @@ from voxpop import partitions
 from voxpop.choosing import Choice, choose_model
 from voxpop.cleaning.documents import build_documents, with_own_columns
 from voxpop.cleaning.language import with_language_status
+from voxpop.insights.facets import choose_columns
 from voxpop.labels import ANALYSED
 from voxpop.models.encoder.adapters import Adapter
 from voxpop.models.encoder.aspects import AspectModel
@@ -19,12 +20,11 @@ from voxpop.models.lazaridou.settings import PRESETS, Settings
 from voxpop.opinions import aspects as of_aspects
 from voxpop.opinions import encoded
 from voxpop.opinions import targets as of_targets
-from voxpop.opinions.aspect_lists import AspectSource, read_aspects
+from voxpop.opinions.aspect_lists import AspectSource, Seeds, read_aspects
 from voxpop.options import check_choice, check_number, check_seed
 from voxpop.reading.sources import Source, read
 from voxpop.result import Result, Run
 from voxpop.storage.model import ModelSource
-from voxpop.summary import summarize
 from voxpop.targets.files import NameSource
 from voxpop.targets.matching import Matcher
 from voxpop.text.words import count_simplified
@@ -37,6 +37,7 @@ def analyze(
     aspects: AspectSource = None,
     targets: NameSource | None = None,
     about: str | None = None,
+    by: str | Iterable[str] | None = None,
     model: ModelSource | None = None,
     preset: str | Settings | None = None,
     lexicon: of_targets.LexiconSource = None,
@@ -54,10 +55,12 @@ def analyze(
     if not isinstance(preset, Settings):
         check_choice("preset", preset, PRESETS)
     chosen = choose_model(model, wanted, targets, about, preset, lexicon)
+    given = _as_given(chosen, wanted, preset, lexicon)
 
     with Workers(workers, progress) as pool:
         pool.report("Reading", 0, 2)
         rows = read(source, columns or {}, rating_scale)
+        compared = choose_columns(by, rows.own.drop(rows.roles["text"]))
         pool.report("Reading", 1, 2)
         documents, removed = build_documents(rows, forum=isinstance(chosen, ModelWithTargets))
         if _uses_encoder(chosen):
@@ -85,9 +88,20 @@ def analyze(
     if not isinstance(chosen, ModelWithTargets):
         wordless = (pl.col("status") == ANALYSED) & ~pl.col("doc_id").is_in(opinions["doc_id"].unique().implode())
         documents = documents.with_columns(status=pl.when(wordless).then(pl.lit("no_words")).otherwise("status"))
-    summary = summarize(opinions, documents.select("doc_id", "author"), chosen.aspects)
-    run = Run(int(seed), rows.roles, rows.rating_scale, removed, simplified)
-    return Result(with_own_columns(documents, rows), opinions, summary, chosen, run)
+    run = Run(int(seed), rows.roles, rows.rating_scale, removed, simplified, compared, given)
+    return Result.of(with_own_columns(documents, rows), opinions, chosen, run)
+
+
+def _as_given(chosen: Choice, aspects: int | Seeds | None, preset: object, lexicon: object) -> dict[str, str]:
+    """The settings, for the report's accounting."""
+    ways = {type(None): "discovered", int: f"discovered, {aspects} asked for", dict: "named"}
+    way = "those of a saved model" if isinstance(chosen, AspectModel | DiscourseModel) else ways[type(aspects)]
+    settings = {
+        "Aspects": None if isinstance(chosen, ModelWithTargets) else way,
+        "Preset": "your own" if isinstance(preset, Settings) else preset,
+        "Lexicon": lexicon and "your own",
+    }
+    return {name: str(value) for name, value in settings.items() if value}
 
 
 def _uses_encoder(chosen: Choice) -> bool:

@@ -1,21 +1,29 @@
 """What `analyze` returns, and its folder on disk."""
 
 import os
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import polars as pl
 
-from voxpop.models.encoder.aspects import AspectModel
+from voxpop import corrections
+from voxpop.cleaning.documents import own_columns
+from voxpop.insights.facets import Facets, authors, choose_columns
+from voxpop.insights.tables import Insights
+from voxpop.insights.words import telling_words
+from voxpop.models import catalog
 from voxpop.models.examples import ModelWithTargets
 from voxpop.models.lazaridou.model import CUE_COLUMNS, DiscourseModel
 from voxpop.reading.columns import has_threads
-from voxpop.report.page import render
-from voxpop.report.words import telling_words
+from voxpop.report import page, workbook
+from voxpop.report.charts import Charts
 from voxpop.storage import output
 from voxpop.storage.manifest import opened, write_manifest
 from voxpop.storage.model import load_model, write_data
-from voxpop.summary import counted
+from voxpop.summary import counted, summarize
 
 _SUMMARY_TYPES: dict[str, type[pl.DataType]] = {
     "aspect": pl.String,
@@ -34,6 +42,8 @@ class Run:
     rating_scale: int | None
     removed: dict[str, int] = field(default_factory=dict)  # by cleaning, of each kind
     simplified: dict[str, int] = field(default_factory=dict)  # for the model alone
+    by: list[str] = field(default_factory=list)  # the user's columns to compare by, beside the item
+    settings: dict[str, str] = field(default_factory=dict)  # in words
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,15 +51,72 @@ class Result:
     documents: pl.DataFrame
     opinions: pl.DataFrame
     summary: pl.DataFrame
-    model: AspectModel | DiscourseModel | ModelWithTargets
+    model: catalog.AnalysisModel
     run: Run
+    uncorrected: pl.DataFrame  # the opinions under the model's own names, so that a correction can be undone
+
+    @classmethod
+    def of(cls, documents: pl.DataFrame, uncorrected: pl.DataFrame, model: catalog.AnalysisModel, run: Run) -> Self:
+        opinions = corrections.corrected(uncorrected, model.renamed)
+        summary = summarize(opinions, authors(documents, run.columns), corrections.shown(model.aspects, model.renamed))
+        return cls(documents, opinions, summary, model, run, uncorrected)
+
+    def correct(
+        self,
+        *,
+        rename: Mapping[str, str] | None = None,
+        merge: Mapping[str, Iterable[str]] | None = None,
+        drop: str | Iterable[str] = (),
+        reset: bool = False,
+    ) -> Self:
+        """A result with other names, which its model keeps. `merge` lists the aspects under each new name."""
+        changes = corrections.as_changes(rename, merge, drop)
+        renamed = corrections.revised(self.model.aspects, {} if reset else self.model.renamed, changes)
+        return self.of(self.documents, self.uncorrected, replace(self.model, renamed=renamed), self.run)
+
+    def by(self, *columns: str) -> Self:
+        """A result that is compared by these columns of the input, beside its item."""
+        chosen = choose_columns(columns, own_columns(self.documents, self.run.columns))
+        return replace(self, run=replace(self.run, by=chosen))
+
+    @cached_property
+    def insights(self) -> Insights:
+        facets = Facets.of(self.documents, self.run.columns, self.run.rating_scale, self.run.by)
+        saw_stars = isinstance(self.model, DiscourseModel)
+        return Insights(counted(self.opinions), self.summary, facets, saw_stars, *self.nouns)
 
     @property
+    def findings(self) -> pl.DataFrame:
+        return self.insights.findings
+
+    @property
+    def points(self) -> pl.DataFrame:
+        """What recurs on each side of each aspect."""
+        return self.insights.points.drop("rows")
+
+    @property
+    def impact(self) -> pl.DataFrame:
+        """The stars that a complaint about each aspect goes with."""
+        return self.insights.impact
+
+    @property
+    def trends(self) -> pl.DataFrame:
+        return self.insights.trends
+
+    @property
+    def comparisons(self) -> pl.DataFrame:
+        return self.insights.comparisons
+
+    @property
+    def charts(self) -> Charts:
+        return Charts(self.insights)
+
+    @cached_property
     def words(self) -> pl.DataFrame:
         """The top words of each aspect and sentiment."""
-        return (
-            self.model.top_words() if isinstance(self.model, DiscourseModel) else telling_words(counted(self.opinions))
-        )
+        if isinstance(self.model, DiscourseModel) and not self.model.renamed:
+            return self.model.top_words()
+        return telling_words(counted(self.opinions))
 
     @property
     def cues(self) -> pl.DataFrame:
@@ -71,28 +138,30 @@ class Result:
     def __repr__(self) -> str:
         return f"{len(self.opinions):,} opinions in {len(self.documents):,} documents\n{self.summary}"
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
+    def _repr_html_(self) -> str:
+        return page.for_notebook(self.insights)
+
+    def save(self, folder: str | os.PathLike[str], *, excel: bool = False) -> None:
         """Write the tables, the model and the report. An earlier result there is replaced; no other file is."""
-        output.check_folder(Path(folder), output.RESULT_FILES)
-        words, cues = self.words, self.cues
-        facts = {"Model": self.model.name, "Seed": str(self.run.seed)}
-        if self.about:
-            facts["About"] = self.about
-        for name, counts in (("Removed", self.run.removed), ("Simplified for the model", self.run.simplified)):
-            if any(counts.values()):
-                facts[name] = ", ".join(f"{kind} {count:,}" for kind, count in counts.items() if count)
-        opinions = counted(self.opinions)
-        page = render(self.documents, opinions, self.summary, words, cues, self.run.columns, self.nouns, facts)
-        with output.staged(Path(folder)) as scratch:
+        folder = Path(folder)
+        output.check_folder(folder, output.RESULT_FILES)
+        excel = workbook.is_due(folder / output.WORKBOOK, excel)
+        with output.staged(folder) as scratch:
             write_manifest(scratch / output.MANIFEST, asdict(self.run))
             self.documents.write_parquet(scratch / output.DOCUMENTS)
             self.opinions.write_parquet(scratch / output.OPINIONS)
+            if self.model.renamed:
+                self.uncorrected.write_parquet(scratch / output.UNCORRECTED)
             output.write_csv(self.summary, scratch / output.SUMMARY)
-            output.write_csv(words.with_columns(pl.col("words").list.join(", ")), scratch / output.WORDS)
-            output.write_csv(cues, scratch / output.CUES)
+            output.write_csv(self.words.with_columns(pl.col("words").list.join(", ")), scratch / output.WORDS)
+            output.write_csv(self.cues, scratch / output.CUES)
             (scratch / output.MODEL).mkdir()
-            write_data(self.model.to_data(), *(scratch / output.MODEL / name for name in output.MODEL_FILES))
-            (scratch / output.REPORT).write_text(page, encoding="utf-8")
+            write_data(catalog.to_data(self.model), *(scratch / output.MODEL / name for name in output.MODEL_FILES))
+            (scratch / output.REPORT).write_bytes(page.render(self).encode())
+            if excel:
+                workbook.write(self, scratch / output.WORKBOOK)
+        if not self.model.renamed:
+            (folder / output.UNCORRECTED).unlink(missing_ok=True)
 
 
 def load(folder: str | os.PathLike[str]) -> Result:
@@ -100,12 +169,14 @@ def load(folder: str | os.PathLike[str]) -> Result:
     folder = Path(folder)
     with opened(folder / output.MANIFEST, "result") as values:
         model = load_model(folder / output.MODEL)
-        if not isinstance(model, AspectModel | DiscourseModel | ModelWithTargets):
+        if not isinstance(model, catalog.AnalysisModel):
             raise TypeError("its model is not that of an analysis")
+        opinions = pl.read_parquet(folder / output.OPINIONS, glob=False)
         return Result(
             pl.read_parquet(folder / output.DOCUMENTS, glob=False),
-            pl.read_parquet(folder / output.OPINIONS, glob=False),
+            opinions,
             output.read_csv(folder / output.SUMMARY, _SUMMARY_TYPES),
             model,
             Run(**{name: value for name, value in values.items() if name in Run.__annotations__}),
+            pl.read_parquet(folder / output.UNCORRECTED, glob=False) if model.renamed else opinions,
         )

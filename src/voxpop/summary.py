@@ -1,4 +1,4 @@
-"""From opinions to one row for each aspect."""
+"""From opinions to votes, and from votes to net sentiment with its interval."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from voxpop.labels import OTHER, SENTIMENTS
 
 # An opinion's sentiment as 1, 0 or -1
 SIDE = (pl.col("sentiment") == "positive").cast(pl.Int32) - (pl.col("sentiment") == "negative").cast(pl.Int32)
+COUNTS = ("documents", *SENTIMENTS)
 _Z = 1.959964  # 95% intervals
 
 
@@ -21,37 +22,50 @@ def votes(opinions: pl.DataFrame) -> pl.DataFrame:
     return opinions.group_by("doc_id", "aspect", maintain_order=True).agg(vote=SIDE.sum().sign())
 
 
-def summarize(opinions: pl.DataFrame, authors: pl.DataFrame, aspects: Sequence[str]) -> pl.DataFrame:
-    """`authors` has each `doc_id` and its known `author`, or null."""
-    cast = votes(counted(opinions)).join(authors, on="doc_id")
-    written = pl.when(pl.col("author").is_null()).then(1).otherwise(pl.len().over("aspect", "author")).cast(pl.Int64)
-    counts = (
-        cast.with_columns(written=written)
-        .group_by("aspect")
-        .agg(
-            pl.len().alias("documents"),
-            *((pl.col("vote") == vote).sum().alias(name) for vote, name in enumerate(SENTIMENTS, -1)),
-            pl.col("written").sum(),
-        )
+def tally(cast: pl.DataFrame, *keys: str) -> pl.DataFrame:
+    """The counts and the net sentiment of each group of votes. `cast` has `vote`, and a known `author` or null."""
+    vote, written, documents = pl.col("vote"), pl.col("written"), pl.col("documents")
+    by_author = cast.group_by(*keys, "author", alone=pl.when(pl.col("author").is_null()).then(pl.int_range(pl.len())))
+    authors = by_author.agg(
+        *((vote == side).sum().cast(pl.Int64).alias(name) for side, name in enumerate(SENTIMENTS, -1)),
+        written=pl.len().cast(pl.Int64),
     )
-    table = pl.DataFrame({"aspect": [*aspects, OTHER]}).join(counts, on="aspect", how="left")
-    table = table.with_columns(pl.exclude("aspect").fill_null(0).cast(pl.Int64))
+    mean, polar = (
+        (pl.col("positive") - pl.col("negative")) / written,
+        (pl.col("positive") + pl.col("negative")) / written,
+    )
+    groups = authors.group_by(keys).agg(
+        written.sum().alias("documents"),
+        pl.col(SENTIMENTS).sum(),
+        company=(written**2).sum() / written.sum(),
+        # Two repeats that agree are assumed, so that authors count as one voice until they show otherwise.
+        within=(written * (polar - mean**2)).sum() / ((written - 1).sum() + 2),
+        overall=polar.mean() - mean.mean() ** 2,
+    )
 
-    # Kish's effective size, as if an author's documents all agreed; then Bonett and Price's interval.
-    documents = pl.col("documents")
-    size = documents**2 / pl.col("written")
+    # Kish's effective size, given how far an author's documents agree; then Bonett and Price's interval.
+    agreement = (1 - pl.col("within") / (pl.col("overall") + 1e-9)).clip(0, 1)
+    size = documents / (1 + (pl.col("company") - 1) * agreement)
     positive, negative = ((pl.col(name) / documents * size + 1) / (size + 2) for name in ("positive", "negative"))
     margin = _Z * ((positive + negative - (positive - negative) ** 2) / (size + 2)).sqrt()
+    return groups.select(
+        *keys,
+        *COUNTS,
+        net=((pl.col("positive") - pl.col("negative")) / documents).round(4),
+        net_low=(positive - negative - margin).clip(-1, 1).round(4),
+        net_high=(positive - negative + margin).clip(-1, 1).round(4),
+    ).sort(keys)
+
+
+def summarize(opinions: pl.DataFrame, authors: pl.DataFrame, aspects: Sequence[str]) -> pl.DataFrame:
+    """`authors` has each `doc_id` and its known `author`, or null."""
+    counts = tally(votes(counted(opinions)).join(authors, on="doc_id"), "aspect")
     table = (
-        table.with_columns(
-            net=(pl.col("positive") - pl.col("negative")) / documents,
-            net_low=(positive - negative - margin).clip(-1, 1),
-            net_high=(positive - negative + margin).clip(-1, 1),
-        )
-        .with_columns(pl.col("net", "net_low", "net_high").fill_nan(None).round(4))
-        .filter((pl.col("aspect") != OTHER) | (documents > 0))
-        .sort(pl.col("aspect") == OTHER, -documents, "aspect")
-        .drop("written")
+        pl.DataFrame({"aspect": [*aspects, OTHER]})
+        .join(counts, on="aspect", how="left")
+        .with_columns(pl.col(COUNTS).fill_null(0))
+        .filter((pl.col("aspect") != OTHER) | (pl.col("documents") > 0))
+        .sort(pl.col("aspect") == OTHER, -pl.col("documents"), "aspect")
     )
     if "relevant" not in opinions.columns:
         return table

@@ -8,6 +8,7 @@ from voxpop.cleaning.signatures import without_signatures
 from voxpop.cleaning.texts import readable
 from voxpop.errors import VoxpopError
 from voxpop.labels import ANALYSED
+from voxpop.reading.columns import Roles, has_threads
 from voxpop.reading.sources import Rows
 from voxpop.threads.ordering import arrange
 
@@ -31,7 +32,7 @@ def build_documents(rows: Rows, forum: bool = False) -> tuple[pl.DataFrame, dict
     body, quoted = readable(rows.fields["text"].fill_null(""), forum, removed)
     fields = rows.fields.with_columns(*places, title=title, text=body, quoted=quoted)
     fields = fields.with_columns(pl.col("id", "item", "author").str.strip_chars().replace("", None))
-    fields = fields.with_columns(author=_known_author(), title=_own_title() if forum else "title")
+    fields = fields.with_columns(author=known_author(), title=_own_title() if forum else "title")
     if forum:
         fields = fields.with_columns(without_signatures(fields.select("text", "item", "author"), removed))
     fields = fields.with_columns(text=_joined_text())
@@ -73,6 +74,13 @@ def with_own_columns(documents: pl.DataFrame, rows: Rows) -> pl.DataFrame:
     return table
 
 
+def own_columns(documents: pl.DataFrame, roles: Roles) -> pl.DataFrame:
+    """The user's columns under their own names, from what `with_own_columns` gave."""
+    ours = ["doc_id", "text", "status", "quoted", *(["thread", "place"] if has_threads(roles) else [])]
+    moved = {f"input_{name}": name for name in ours if f"input_{name}" in documents.columns}
+    return documents.drop(ours, strict=False).rename(moved)
+
+
 def _own_title() -> pl.Expr:
     """Forums repeat a thread's title on each reply, where it is not the poster's own words."""
     title = pl.col("title")
@@ -104,7 +112,7 @@ def _joined_text() -> pl.Expr:
     )
 
 
-def _known_author() -> pl.Expr:
+def known_author() -> pl.Expr:
     name = pl.col("author").str.to_lowercase()
     return pl.when(~name.is_in(_NOBODY) & ~name.str.contains(_STAND_IN_NAME)).then("author")
 

@@ -7,7 +7,19 @@ import typer
 
 import voxpop
 from voxpop.cli.files import protect_folder, protect_inputs, write_json_lines
-from voxpop.cli.options import About, Lexicon, Preset, Seed, Targets, TextColumn, Workers, column, named_columns
+from voxpop.cli.options import (
+    About,
+    By,
+    Excel,
+    Lexicon,
+    Preset,
+    Seed,
+    Targets,
+    TextColumn,
+    Workers,
+    column,
+    named_columns,
+)
 from voxpop.errors import VoxpopError
 
 SAMPLE = Path(__file__).parents[1] / "sample" / "hotel_reviews.csv"
@@ -29,6 +41,8 @@ def analyze(
     ] = None,
     targets: Targets = None,
     about: About = None,
+    by: By = None,
+    excel: Excel = False,
     model: Annotated[
         str | None,
         typer.Option(
@@ -59,10 +73,12 @@ def analyze(
     if bool(inputs) == sample:
         raise VoxpopError("Give either a file of reviews or --sample, as in: voxpop analyze reviews.csv -o out")
     from voxpop.cli import terminal
+    from voxpop.report import workbook
     from voxpop.storage import output
 
     paths = inputs or [SAMPLE]
     protect_folder([*paths, aspects, targets, lexicon], out, output.RESULT_FILES)
+    workbook.is_due(out / output.WORKBOOK, excel)  # refuses before the work, not after
     columns = named_columns(text=text_column, title=title_column, id=id_column, date=date_column, author=author_column)
     columns |= named_columns(rating=rating_column, item=item_column)
     columns |= named_columns(thread_id=thread_id_column, parent_id=parent_id_column, position=position_column)
@@ -72,6 +88,7 @@ def analyze(
             aspects=aspects,
             targets=targets,
             about=about,
+            by=by,
             model=model,
             preset=preset,
             lexicon=lexicon,
@@ -82,7 +99,7 @@ def analyze(
             progress=progress,
         )
         progress("Writing", 0, 1)
-        result.save(out)
+        result.save(out, excel=excel)
     terminal.show_summary(result, out / output.REPORT)
 
 

@@ -27,3 +27,5 @@ About = Annotated[str | None, Option(metavar="TOPIC", help="Also judge whether e
 Targets = Annotated[
     str | None, Option(metavar="NAMES|FILE", help="Names such as zinc,melatonin, a file of them, or supplements.")
 ]
+By = Annotated[list[str] | None, Option(metavar="COLUMN", help="Also compare the groups in this column of the input.")]
+Excel = Annotated[bool, Option("--excel", help="Also write the tables as report.xlsx.")]

@@ -61,6 +61,11 @@ def show_summary(result: "Result", report: Path) -> None:
     _table([subject.title(), f"{noun.title()}s", *map(str.title, SENTIMENTS), "Net (95%)"], rows)
     _the_rest(len(mentioned) - len(shown), result.summary.filter(documents=0)["aspect"])
 
+    for sentence in result.findings["sentence"]:
+        _say(f"- {sentence}")
+    if problem := result.insights.facets.calendar.problem:
+        _say(f"No trends, because {problem}; write dates as 2024-01-31.")
+
     statuses = dict(result.documents["status"].value_counts().sort("status").rows())
     analysed = statuses.pop(ANALYSED, 0)
     skipped = "".join(f"; {count:,} {status}" for status, count in statuses.items())

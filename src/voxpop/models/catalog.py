@@ -1,5 +1,6 @@
 """Every model by name, and how each is rebuilt from plain data."""
 
+from dataclasses import replace
 from typing import Any
 
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from voxpop.extras import require_train_extra
 from voxpop.labels import DEFAULT
 from voxpop.models.encoder.aspects import AspectModel
 from voxpop.models.encoder.targets import EncoderModel
-from voxpop.models.examples import ModelWithTargets, TargetModel
+from voxpop.models.examples import Data, ModelWithTargets, TargetModel
 from voxpop.models.fogh.lexicon import LexiconModel
 from voxpop.models.fogh.settings import LEXICONS, LSTMS, PARAGRAPH_MODELS
 from voxpop.models.lazaridou.model import DiscourseModel
@@ -16,10 +17,21 @@ from voxpop.models.lazaridou.model import DiscourseModel
 ASPECT_MODELS = ("discourse", "sentasp")
 TRAINED_MODELS = (*PARAGRAPH_MODELS, *LSTMS)
 
-Model = AspectModel | DiscourseModel | ModelWithTargets | TargetModel
+AnalysisModel = AspectModel | DiscourseModel | ModelWithTargets  # what a result holds
+Model = AnalysisModel | TargetModel
+
+
+def to_data(model: Model) -> Data:
+    values, arrays = model.to_data()
+    return values | ({"renamed": model.renamed} if isinstance(model, AnalysisModel) else {}), arrays
 
 
 def from_data(values: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Model:
+    model = _as_fitted(values, arrays)
+    return replace(model, renamed=dict(values.get("renamed", {}))) if isinstance(model, AnalysisModel) else model
+
+
+def _as_fitted(values: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Model:
     name = values["name"]
     if name in ASPECT_MODELS:
         return DiscourseModel.from_data(values, arrays)

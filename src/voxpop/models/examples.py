@@ -1,6 +1,6 @@
 """What a target model reads, and what every such model offers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -69,6 +69,7 @@ class ModelWithTargets:
     model: TargetModel
     targets: Targets
     about: str | None = None
+    renamed: dict[str, str] = field(default_factory=dict)  # the user's corrections
 
     @property
     def name(self) -> str:

@@ -26,6 +26,31 @@ def readings(dates: pl.Series) -> list[pl.Series]:
     return found
 
 
+def calendar_days(dates: pl.Series) -> list[pl.Series]:
+    """For each of the `readings`, the day. A bare number is a year, 20240131, a spreadsheet's day or a Unix time."""
+    number, text, seconds = pl.col("text").cast(pl.Float64, strict=False), pl.col("text"), pl.col("seconds")
+    thousands = ((number.log10() - 8) // 3).clip(0)  # milliseconds, and so on
+    day = (
+        pl.when(number.is_between(1900, 2100))
+        .then(text.str.to_date("%Y", strict=False))
+        .when(number.is_between(20_000, 80_000))
+        .then(_day((number - 25_569) * 86_400))
+        .when(number < 1e8)
+        .then(text.str.to_date("%Y%m%d", strict=False))
+        .when(number.is_not_null())
+        .then(_day(number / 1000**thousands))
+        .when((_day(seconds).dt.year() != _FILL_IN.year) | text.str.contains(r"2000|[/.-]00\b"))
+        .then(_day(seconds))
+    )
+    plausible = pl.when(day.dt.year().is_between(1900, 2100)).then(day)
+    frames = (pl.DataFrame({"text": dates, "seconds": each}) for each in readings(dates))
+    return [frame.select(plausible).to_series() for frame in frames]
+
+
+def _day(seconds: pl.Expr) -> pl.Expr:
+    return (seconds // 86_400).clip(-1e5, 1e5).cast(pl.Int32, strict=False).cast(pl.Date)
+
+
 def _seconds(date: str, day_first: bool) -> float | None:
     try:
         # A zone's name is not one offset, and one export is in one zone.

@@ -1,57 +1,69 @@
-"""Choose the quotes that stand behind each bar."""
+"""Which quotes read best, and which of them stand for a side of an aspect."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator
 
 import polars as pl
 
-from voxpop.labels import SENTIMENTS
-from voxpop.summary import SIDE, votes
-from voxpop.text.wordlists import POLARITY
+from voxpop.labels import OTHER, SENTIMENTS
+from voxpop.summary import SIDE
+from voxpop.text.wordlists import FUNCTION_WORDS, POLARITY
 
-QUOTES_A_BAR = 40
 _SHORTEST, _LONGEST = 25, 160  # characters that read well alone
+_TRIED = 100  # opinions, for one place
+_FEWEST = 3  # quotes on a side, however few its points
+_ALIKE = 0.5  # the share of its content words from which a quote repeats another
+_FEATURED = {"aspect": pl.String, "sentiment": pl.String, "point": pl.String, "row": pl.UInt32}
 
 
-def choose_quotes(
-    documents: pl.DataFrame, opinions: pl.DataFrame, words: pl.DataFrame, roles: Mapping[str, str]
-) -> pl.DataFrame:
-    """For each aspect and vote, quotes from different documents that cast it, with their `rating`, `item` and `date`.
+def with_quotes(opinions: pl.DataFrame) -> pl.DataFrame:
+    """Numbered by `row`, each with its `quote`: a segment itself, or a mention's sentence."""
+    if "quote" in opinions.columns:
+        return opinions.with_row_index("row").with_columns(p_aspect=1.0, cue=pl.lit(None, pl.String))
+    return opinions.with_row_index("row").with_columns(quote="text", quote_start="start")
 
-    Readable, confident quotes come first, above all those with the bar's top words and a polar word of its side.
-    Among them the order is random: the very surest are all alike.
-    """
-    if "quote" in opinions.columns:  # a mention is shown in its sentence
-        marks = {f"mark_{edge}": pl.col(edge) - pl.col("quote_start") for edge in ("start", "end")}
-        opinions = opinions.with_columns(text="quote", p_aspect=1.0, **marks)
-    else:
-        opinions = opinions.with_columns(mark_start=None, mark_end=None)
-    length, text = pl.col("text").str.len_chars(), pl.col("text")
+
+def best_first(opinions: pl.DataFrame) -> pl.DataFrame:
+    """Readable, confident quotes with a polar word of their side. Ties fall at random: the very surest are all alike."""
+    quote = pl.col("quote")
     sureness = pl.max_horizontal(f"p_{name}" for name in SENTIMENTS) * pl.col("p_aspect").fill_null(1)
-    top_tenth = sureness.quantile(0.9).over("aspect", "sentiment")
-    used = text.str.to_lowercase().str.extract_all(r"[\w'-]+")
-    on_topic = used.list.set_intersection("words").list.len().clip(upper_bound=2).fill_null(0)
-    takes_side = used.list.eval(pl.element().replace_strict(POLARITY, default=0)).list.sum().sign() == SIDE
-    ranked = (
-        opinions.join(votes(opinions), on=["doc_id", "aspect"], maintain_order="left")
-        # A neutral vote can also be a tie between praise and complaint.
-        .with_columns(agrees=pl.col("vote") == SIDE, bar=pl.lit(pl.Series(SENTIMENTS)).gather(pl.col("vote") + 1))
-        .filter(pl.col("agrees") | (pl.col("vote") == 0))
-        .with_columns(
-            readable=length.is_between(_SHORTEST, _LONGEST) & ~text.str.contains(r"[\p{Han}\x{fffd}]"),
-            sureness=pl.min_horizontal(sureness, top_tenth),
-            shuffle=pl.int_range(pl.len()).shuffle(seed=0),
-        )
-        .sort("agrees", "readable", "sureness", "shuffle", descending=True)
-        .group_by("aspect", "bar", maintain_order=True)
-        .head(QUOTES_A_BAR * 20)
-        .join(words, on=["aspect", "sentiment"], how="left", maintain_order="left")
-        .sort("agrees", "readable", on_topic + takes_side, descending=True, maintain_order=True)
-        .filter(pl.struct("aspect", "doc_id").is_first_distinct())
-        .filter(pl.struct("aspect", "bar", text.str.to_lowercase()).is_first_distinct())
-        .group_by("aspect", "bar", maintain_order=True)
-        .head(QUOTES_A_BAR)
-    )
-    shown = [documents[roles[role]].cast(pl.String).alias(role) for role in ("rating", "item", "date") if role in roles]
-    return ranked.select("doc_id", "aspect", "bar", "text", "mark_start", "mark_end").join(
-        pl.DataFrame([documents["doc_id"], *shown]), on="doc_id", maintain_order="left"
-    )
+    words = quote.str.to_lowercase().str.extract_all(r"[\w'-]+")
+    takes_side = words.list.eval(pl.element().replace_strict(POLARITY, default=0)).list.sum().sign() == SIDE
+    readable = quote.str.len_chars().is_between(_SHORTEST, _LONGEST) & ~quote.str.contains(r"[\p{Han}\x{fffd}]")
+    merit = 2 * readable + sureness.clip(upper_bound=0.85) + 0.2 * takes_side + 0.1 * quote.str.contains(r"^\p{Lu}")
+    return opinions.sort(-merit, pl.int_range(pl.len()).shuffle(seed=0))
+
+
+def featured(opinions: pl.DataFrame, points: pl.DataFrame) -> pl.DataFrame:
+    """A quote for each `point`, and a few with none where points are scarce. On one side, no two are alike."""
+    side = ("aspect", "sentiment")
+    polar = opinions.filter(pl.col("sentiment") != "neutral", pl.col("aspect") != OTHER)
+    spare = polar.group_by(side, maintain_order=True).agg(rows=pl.col("row").head(_TRIED))
+    places = pl.concat([points.with_columns(pl.col("rows").list.head(_TRIED)), spare], how="diagonal")
+    tried = places.with_row_index("place").explode("rows").select("place", "point", row="rows")
+    ranked = best_first(tried.join(opinions, "row", maintain_order="left")).sort("place", maintain_order=True)
+    chosen = (row for own in ranked.partition_by(side) for row in _unlike(own))
+    table = pl.DataFrame(list(chosen), _FEATURED, orient="row")
+    counts = points.select(*side, "point", "documents")
+    table = table.join(counts, [*side, "point"], "left", maintain_order="left")
+    return table.join(opinions.drop(side), "row", "left", maintain_order="left")
+
+
+def _unlike(ranked: pl.DataFrame) -> Iterator[tuple[str, str, str | None, int | None]]:
+    said: dict[str, set[str]] = {}
+    side = ranked["aspect"][0], ranked["sentiment"][0]
+    for (point,), tried in ranked.group_by("point", maintain_order=True):
+        for row, doc_id, quote in tried.select("row", "doc_id", "quote").iter_rows():
+            if point is None and len(said) >= _FEWEST:
+                return
+            words = set(re.findall(r"[\w']+", quote.lower())) - FUNCTION_WORDS
+            if doc_id not in said and all(
+                len(words & other) <= _ALIKE * len(words) - (not words) for other in said.values()
+            ):
+                said[doc_id] = words
+                yield *side, point, row
+                if point:
+                    break
+        else:
+            if point:
+                yield *side, point, None

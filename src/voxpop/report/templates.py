@@ -1,16 +1,53 @@
 """Fill a page's template. Every value is escaped."""
 
+import base64
+import hashlib
+import json
+from functools import cache
+from urllib.parse import quote, urlencode
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from voxpop.insights.findings import points
 
 
 def fill(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def address(**parts: object) -> str:
+    """The link to a view; web/scripts/address.js reads it."""
+    return "#" + urlencode({name: part for name, part in parts.items() if part is not None}, quote_via=quote)
+
+
+def as_json(value: object) -> str:
+    """For a script element, which only a `<` can end."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+
+
+def _digest(script: str) -> str:
+    """What the page's policy knows a script by; no other can run."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader(__package__, "."),
+        loader=PackageLoader(__package__, "web"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["count"] = "{:,}".format
-    environment.filters["points"] = lambda share: f"{round(100 * share):+d}".replace("-", "−")
-    return environment.get_template(template).render(values)
+    environment.globals["address"] = address
+    environment.filters |= {
+        "count": "{:,}".format,
+        "percent": "{:.0%}".format,
+        "stars": lambda number: f"{number:z.2f}".replace("-", "−"),
+        "points": points,
+        "of": lambda number, noun: f"{number:,} {noun}{'' if number == 1 else 's'}",
+        "json": lambda value: Markup(as_json(value)),
+        "digest": _digest,
+    }
+    return environment

@@ -32,7 +32,7 @@ def save_model(model: catalog.Model, folder: str | os.PathLike[str]) -> None:
     """An earlier model there is replaced; no other file is."""
     check_model_folder(Path(folder))
     with output.staged(Path(folder)) as scratch:
-        write_data(model.to_data(), scratch / output.VALUES, scratch / output.ARRAYS)
+        write_data(catalog.to_data(model), scratch / output.VALUES, scratch / output.ARRAYS)
 
 
 def load_model(folder: str | os.PathLike[str]) -> catalog.Model:

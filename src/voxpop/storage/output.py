@@ -15,7 +15,18 @@ from voxpop.storage.manifest import is_manifest
 MODEL_FILES = VALUES, ARRAYS = "model.json", "parameters.safetensors"
 MANIFEST, DOCUMENTS, OPINIONS, MODEL = "run.json", "documents.parquet", "opinions.parquet", "model"
 SUMMARY, WORDS, CUES, REPORT = "summary.csv", "words.csv", "cues.csv", "report.html"
-RESULT_FILES = (MANIFEST, DOCUMENTS, OPINIONS, SUMMARY, WORDS, CUES, REPORT, *(f"{MODEL}/{n}" for n in MODEL_FILES))
+UNCORRECTED, WORKBOOK = "opinions.uncorrected.parquet", "report.xlsx"  # only some results have these
+RESULT_FILES = (
+    MANIFEST,
+    DOCUMENTS,
+    OPINIONS,
+    UNCORRECTED,
+    SUMMARY,
+    WORDS,
+    CUES,
+    REPORT,
+    *(f"{MODEL}/{n}" for n in MODEL_FILES),
+)
 EMBEDDINGS, VECTORS, PARAGRAPHS = "embeddings.json", "vectors.safetensors", "paragraphs.parquet"
 NEIGHBOURS, MAP = "neighbours.csv", "map.html"
 EMBEDDING_FILES = (EMBEDDINGS, VECTORS, PARAGRAPHS, NEIGHBOURS, MAP)

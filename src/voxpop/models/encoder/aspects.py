@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -45,6 +45,7 @@ class AspectModel:
     aspects: list[str]
     places: Places
     links: Links
+    renamed: dict[str, str] = field(default_factory=dict)  # the user's corrections
 
     @property
     def name(self) -> str:

@@ -1,6 +1,6 @@
 """A fitted model: frozen parameters that label any documents, and the tables that describe them."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -39,6 +39,7 @@ class DiscourseModel:
     vocabulary: Vocabulary
     aspects: list[str]
     parameters: Parameters
+    renamed: dict[str, str] = field(default_factory=dict)  # the user's corrections
 
     @property
     def name(self) -> str:

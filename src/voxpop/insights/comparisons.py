@@ -1,0 +1,23 @@
+"""Sentiment by item, or by any other column."""
+
+import polars as pl
+
+from voxpop.insights.facets import Facets
+from voxpop.insights.shifts import counts, independent, shift, tested
+from voxpop.summary import tally
+
+_ADDED = dict.fromkeys(("shift", "p"), pl.Float64)
+
+
+def by_group(cast: pl.DataFrame, facets: Facets) -> pl.DataFrame:
+    """A tally for each column (`by`), `aspect` and `group`. `shift` and `p` set the group against all the others."""
+    none = cast.clear().with_columns(by=pl.lit(""), group=pl.lit(""))
+    grouped = (cast.join(facets.grouped(name), "doc_id").with_columns(by=pl.lit(name)) for name in facets.groups)
+    cast = pl.concat([none, *grouped], how="diagonal").sort("by", "aspect")
+    added = map(_against_the_rest, cast.partition_by("by", "aspect"))
+    return tally(cast, "by", "aspect", "group").hstack(pl.concat([pl.DataFrame(schema=_ADDED), *added]))
+
+
+def _against_the_rest(cast: pl.DataFrame) -> pl.DataFrame:
+    tables = (counts(votes, cast["group"].unique().sort())[None] for votes in (cast, independent(cast)))
+    return pl.DataFrame(tested(*(shift(table, table.sum(1)) for table in tables)), _ADDED)

@@ -1,0 +1,134 @@
+"""The points that recur on each side of an aspect, such as "thin walls": words that its opinions use together."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import polars as pl
+
+from voxpop.labels import OTHER
+from voxpop.text.tokens import APOSTROPHES
+from voxpop.text.wordlists import BARE_OPINIONS, FUNCTION_WORDS, NEGATIONS, POLARITY, WORD_CLASS
+
+_SIDE = ("aspect", "sentiment")
+_POINTS, _CANDIDATES = 6, 60  # on one side of an aspect
+_SAMPLE, _CHUNK = 3000, 50_000  # opinions of one side to choose points from, and opinions to count at a time
+_REACH = 3  # words from one of a pair to the other, as in "walls were paper thin"
+_FEWEST = 3  # documents, or 2 on a side with few
+_ALONE = 0.4  # the worth of one word, which says less than two
+
+# Model-written: words that fit any point, and so make none
+_EMPTY = """
+like liked likes well way thing things time times day days get gets got getting go goes went going make makes made take
+takes took say said think thought feel felt found seem seems seemed look looks looked come came know want wanted
+definitely highly incredibly overall far right sure able ok okay better happy pleased disappointed disappointing
+disappointment complaint complaints problem problems issue issues downside drawback recommend recommended enjoy enjoyed
+"""
+_SKIPPED = FUNCTION_WORDS | BARE_OPINIONS | set(_EMPTY.split())
+_BREAKS = {word for word, group in WORD_CLASS.items() if group in ("but", "so", "concession")} | set(",;.!?()")
+
+
+def find_points(opinions: pl.DataFrame) -> pl.DataFrame:
+    """Each `point` of an `aspect` and `sentiment`, with the number of `documents` and the `rows` that make it."""
+    quote, name = ("quote", pl.col("text")) if "quote" in opinions.columns else ("text", pl.lit(""))
+    polar = opinions.select("doc_id", *_SIDE, quote=quote, name=name).with_row_index("row")
+    polar = polar.filter(pl.col("sentiment") != "neutral", pl.col("aspect") != OTHER)
+    polar = polar.with_columns(side=pl.struct(_SIDE).rank("dense"), doc=pl.col("doc_id").rank("dense"))
+    number, size = pl.int_range(pl.len(), dtype=pl.Int64).over("side"), pl.len().over("side")
+    sample = polar.filter(number * _SAMPLE % size < _SAMPLE)  # evenly spread
+    phrases = _phrases(sample)
+    chosen = pl.DataFrame(list(_choose(phrases, sample)), phrases.select("side", "key").schema, orient="row")
+    names = _commonest_wording(phrases.join(chosen, ["side", "key"]), sample)
+
+    rest = polar.join(sample, "row", "anti").iter_slices(_CHUNK)
+    uses = pl.concat(part.join(chosen, ["side", "key"]) for part in chain([phrases], map(_phrases, rest)))
+    found = uses.group_by("side", "key").agg(
+        documents=pl.col("doc").n_unique().cast(pl.Int64), rows=pl.col("row").unique().sort()
+    )
+    found = found.join(names, ["side", "key"]).join(polar.select("side", *_SIDE).unique(), "side")
+    found = found.sort(*_SIDE, -pl.col("documents"), "point", "key").unique(
+        [*_SIDE, "point"], keep="first", maintain_order=True
+    )
+    return found.select(*_SIDE, "point", "documents", "rows")
+
+
+def _words(quote: pl.Expr) -> pl.Expr:
+    plain = quote.str.to_lowercase().str.replace_all(f"[{APOSTROPHES}]", "'")
+    return plain.str.extract_all(r"\w+(?:['-]\w+)*|[,;.!?()]")
+
+
+def _phrases(opinions: pl.DataFrame) -> pl.DataFrame:
+    """Each `key` in each opinion: one content word, or two in either order. `first` and `last` place it in the quote."""
+    word, row, place = pl.col("word"), pl.col("row"), pl.col("place")
+    words = opinions.select("row", "side", "doc", own=_words(pl.col("name")), word=_words(pl.col("quote")))
+    words = words.with_columns(place=pl.int_ranges(word.list.len())).explode("word", "place")
+    words = words.with_columns(clause=(word.is_in(_BREAKS) | (place == 0)).cum_sum())
+    # "Not very clean" and "clean" are different points.
+    denial = pl.when(word.is_in(NEGATIONS)).then(pl.struct("clause", "place")).forward_fill(_REACH)
+    denied = pl.when(denial.struct["clause"] == pl.col("clause")).then(denial.struct["place"])
+    content = ~word.is_in(_SKIPPED) & word.str.contains(r"^\p{L}.") & ~pl.col("own").list.contains(word)
+    stem = word.str.replace(r"^(.{2,}[^sui])s$", "$1")
+    words = words.with_columns(denied=denied).filter(content)
+    words = words.select(
+        row,
+        "side",
+        "doc",
+        "clause",
+        first=pl.coalesce("denied", place),
+        last=place,
+        polar=word.is_in(list(POLARITY)),
+        key=pl.when(pl.col("denied").is_null()).then(stem).otherwise("not_" + stem),
+    )
+    key, found = pl.col("key"), [words]
+    for back in (1, 2):
+        other = key.shift(back)
+        near = (pl.col("clause") == pl.col("clause").shift(back)) & (pl.col("last").diff(back) <= _REACH)
+        pairs = words.with_columns(
+            near=near & (key != other),
+            key=pl.min_horizontal(key, other) + " " + pl.max_horizontal(key, other),
+            first=pl.col("first").shift(back),
+            polar=pl.col("polar") | pl.col("polar").shift(back),
+        )
+        found.append(pairs.filter("near").drop("near"))
+    return pl.concat(found).drop("clause")
+
+
+def _choose(phrases: pl.DataFrame, sample: pl.DataFrame) -> Iterator[tuple[int, str]]:
+    """Common phrases that are rarer on the aspect's other side, each for the opinions that no earlier one has."""
+    sides = sample.group_by("side", "aspect").len("size")
+    uses = phrases.group_by("side", "key").agg(pl.col("row").unique(), pl.col("doc").n_unique(), pl.col("polar").any())
+    rate, key = pl.col("doc") / pl.col("size"), pl.col("key")
+    lean, pair = rate / rate.sum().over("aspect", "key"), key.str.contains(" ")
+    own_name = pl.col("aspect").str.to_lowercase().str.contains(key, literal=True)
+    says_much = pl.col("polar") | key.str.contains("not_")
+    worth = pl.when(pair).then(1).when(says_much).then(_ALONE).otherwise(_ALONE / 3) * (2 * lean - 0.8)
+    candidates = (
+        uses.join(sides, "side")
+        .with_columns(worth=worth, fewest=pl.when(pl.col("size") < 100).then(2).otherwise(_FEWEST))
+        .filter(pl.col("doc") >= pl.col("fewest"), pl.col("worth") > 0, ~own_name)
+        .sort(-pl.col("worth") * pl.col("doc"), "key")
+        .group_by("side", maintain_order=True)
+        .head(_CANDIDATES)
+    )
+    for own in candidates.partition_by("side"):
+        left = {key: (set(rows), worth, len(rows)) for key, rows, worth in own.select("key", "row", "worth").rows()}
+        for _ in range(_POINTS):
+            if not left:
+                break
+            yield own["side"][0], (best := max(left, key=lambda key: len(left[key][0]) * left[key][1]))
+            taken, words = left[best][0], set(best.split())
+            left = {
+                key: (rest, worth, size)
+                for key, (rows, worth, size) in left.items()
+                if len(rest := rows - taken) > size / 2 and not (words <= set(key.split()) or key in words)
+            }
+
+
+def _commonest_wording(uses: pl.DataFrame, sample: pl.DataFrame) -> pl.DataFrame:
+    length = pl.col("last") - pl.col("first") + 1
+    worded = uses.join(sample.select("row", "quote"), "row").with_columns(
+        point=_words(pl.col("quote")).list.slice(pl.col("first"), length).list.join(" "), length=length
+    )
+    wordings = worded.group_by("side", "key", "point", "length").len()
+    # "Thin walls" reads better than "walls were very thin".
+    ranked = wordings.sort(-(pl.col("len") / pl.col("length") ** 2), "point")
+    return ranked.group_by("side", "key").agg(pl.col("point").first())

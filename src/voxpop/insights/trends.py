@@ -1,0 +1,36 @@
+"""Sentiment over time, with the mix of items held equal."""
+
+import numpy as np
+import polars as pl
+
+from voxpop.compiled import Doubles
+from voxpop.insights.shifts import NET, counts, independent, shift, tested
+from voxpop.summary import tally
+
+_ADDED = dict.fromkeys(("net_adjusted", "shift", "p"), pl.Float64)
+
+
+def over_time(cast: pl.DataFrame) -> pl.DataFrame:
+    """A tally for each `aspect` and `period`. `shift` and `p` set that period and all later ones against the earlier."""
+    cast = cast.drop_nulls("period").with_columns(pl.col("item").rank("dense").fill_null(0))
+    table = tally(cast, "aspect", "period")
+    added = [_within_items(own) for own in cast.sort("aspect").partition_by("aspect")]
+    return table.hstack(pl.concat([pl.DataFrame(schema=_ADDED), *added]))
+
+
+def _within_items(cast: pl.DataFrame) -> pl.DataFrame:
+    axes = cast["item"].unique().sort(), cast["period"].unique().sort()
+    every, apart = (counts(votes, *axes) for votes in (cast, independent(cast)))
+    since = (shift(np.cumsum(table[:, ::-1], 1)[:, ::-1], table.sum(1)) for table in (every, apart))
+    return pl.DataFrame({"net_adjusted": _adjusted(every), **tested(*since)}, _ADDED)
+
+
+def _adjusted(table: Doubles) -> Doubles:
+    """Each period's effect by least squares, beside an effect for each item; their mean is the overall net."""
+    sizes, sums = table.sum(2), table @ NET
+    mix = sizes / sizes.sum(1, keepdims=True)
+    normal = np.diag(sizes.sum(0)) - sizes.T @ mix
+    # Periods that share no item cannot be compared, and the faint penalty leaves those level.
+    effects = np.linalg.solve(normal + 1e-6 * np.diag(sizes.sum(0)), sums.sum(0) - sums.sum(1) @ mix)
+    adjusted: Doubles = np.clip(effects + sums.sum() / sizes.sum(), -1, 1).round(4)
+    return adjusted

@@ -1,0 +1,62 @@
+"""What became of each row, and how the run was set."""
+
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from voxpop.cleaning.language import FOREIGN
+from voxpop.labels import ANALYSED, OTHER
+
+if TYPE_CHECKING:
+    from voxpop.result import Result
+
+_STATUSES = {
+    ANALYSED: "Analysed",
+    "empty": "Skipped: no text",
+    "no_words": "Skipped: no words",
+    "only_quotes": "Skipped: only quotes others",
+    FOREIGN: "Skipped: not in English",
+    "deleted": "Skipped: deleted",
+    "repost": "Skipped: repeats an earlier row",
+}
+
+
+def rows(result: "Result") -> dict[str, int]:
+    statuses, table = dict(result.documents["status"].value_counts().rows()), result.insights.facets.table
+    counts = {"Rows read": len(result.documents)}
+    counts |= {meaning: statuses[status] for status, meaning in _STATUSES.items() if status in statuses}
+    for role, column, lack in (
+        ("date", "period", "usable date"),
+        ("rating", "stars", "rating"),
+        ("item", "item", "item"),
+    ):
+        if role in result.run.columns and (missing := table[column].null_count()):
+            counts[f"Analysed, with no {lack}"] = missing
+    if result.about:
+        counts["Mentions left out as unrelated"] = len(result.opinions.filter(~pl.col("relevant")))
+    return counts
+
+
+def settings(result: "Result") -> dict[str, str]:
+    run = result.run
+    facts = {
+        "Model": result.model.name,
+        "Seed": str(run.seed),
+        **run.settings,
+        "About": result.about,
+        "Columns": ", ".join(role if role == name else f"{role} from {name}" for role, name in run.columns.items()),
+        "Compared by": ", ".join(run.by),
+        "Ratings": f"out of {run.rating_scale}" if run.rating_scale else None,
+        "Corrections": ", ".join(
+            f"{old} dropped" if new == OTHER else f"{old} → {new}" for old, new in result.model.renamed.items()
+        ),
+        "Removed": _listed(run.removed),
+        "Simplified for the model": _listed(run.simplified),
+        "Report made with": f"voxpop {version('voxpop')}",
+    }
+    return {name: fact for name, fact in facts.items() if fact}
+
+
+def _listed(counts: dict[str, int]) -> str:
+    return ", ".join(f"{kind} {count:,}" for kind, count in counts.items() if count)

@@ -1,0 +1,187 @@
+"""The charts, as Plotly's plain data: the page draws them, and Python gets them as figures."""
+
+import html
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from voxpop.errors import VoxpopError
+from voxpop.insights.findings import points
+from voxpop.insights.tables import Insights
+from voxpop.labels import SENTIMENTS
+from voxpop.report import grids
+from voxpop.report.grids import Grid
+from voxpop.report.templates import address
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+Chart = dict[str, Any]
+_COLOURS = {"negative": "#d1603a", "neutral": "#b9c0ca", "positive": "#3b88c3"}  # legible on light and on dark
+_GREY, _BAND = "#8a93a1", "rgba(59, 136, 195, 0.16)"
+_FEW = 10  # documents
+_NAMED = 8  # dots
+
+
+@dataclass(frozen=True)
+class Charts:
+    """Each method gives a `plotly.graph_objects.Figure`."""
+
+    _insights: Insights
+
+    def overview(self) -> "Figure":
+        rows = self._insights.summary.filter(pl.col("documents") > 0).reverse()
+        bars = [
+            {"type": "bar", "orientation": "h", "name": side, "marker": {"color": _COLOURS[side]}}
+            | {"x": rows[side].to_list(), "y": _plain(rows["aspect"])}
+            for side in SENTIMENTS
+        ]
+        size = {
+            "barmode": "stack",
+            "height": 160 + 28 * len(rows),
+            "legend": {"traceorder": "normal", "orientation": "h"},
+        }
+        return _figure(_chart(bars, {"title": f"{self._insights.noun.title()}s"}, {"type": "category"}, **size))
+
+    def impact(self) -> "Figure":
+        if self._insights.impact.is_empty():
+            raise VoxpopError("This result has no costs: they need stars, enough complaints, and the default model.")
+        return _figure(of_impact(self._insights))
+
+    def trend(self, aspect: str) -> "Figure":
+        if not (grid := grids.of_periods(self._insights)):
+            raise VoxpopError(
+                f"This result has no trends: {self._insights.facets.calendar.problem or 'they need dates'}."
+            )
+        if aspect not in (dated := grid.cells["aspect"].unique(maintain_order=True)):
+            raise VoxpopError(f"There is no trend of {aspect!r}; choose from {', '.join(dated.head(40))}.")
+        return _figure(of_trend(self._insights, grid, aspect))
+
+    def comparison(self, by: str | None = None) -> "Figure":
+        """By the item, or by a column that `by` named for the result."""
+        found = (grid for grid in grids.of_groups(self._insights) if by in (None, grid.name))
+        if not (grid := next(found, None)):
+            raise VoxpopError("This result has no such groups; name their column first, as in: result.by('country')")
+        aspects, nets = grids.leading_aspects(self._insights), grid.cells.rows_by_key(["aspect", "place"], named=True)
+        table = [
+            [100 * nets[aspect, place][0]["net"] if (aspect, place) in nets else None for aspect in aspects]
+            for place in range(len(grid.labels))
+        ]
+        scale = {"zmin": -100, "zmax": 100, "colorscale": [_COLOURS["negative"], "#f4f5f7", _COLOURS["positive"]]}
+        cells = {
+            "type": "heatmap",
+            "x": _plain(aspects),
+            "y": _plain(grid.labels),
+            "z": table,
+            "texttemplate": "%{z:+.0f}",
+        }
+        axis = {"type": "category", "showgrid": False}
+        return _figure(_chart([cells | scale], axis, axis | {"autorange": "reversed"}, height=160 + 28 * len(table)))
+
+
+def of_trend(insights: Insights, grid: Grid, aspect: str) -> Chart:
+    rows = grid.cells.filter(aspect=aspect)
+    places = rows["period"].cast(pl.String).to_list()
+    net, low, high, adjusted = (
+        (100 * rows[name]).round(2).to_list() for name in ("net", "net_low", "net_high", "net_adjusted")
+    )
+    hints = [
+        f"{grid.labels[row['place']]}: {points(row['net'])} ({points(row['net_low'])} to {points(row['net_high'])})"
+        f"<br>{insights.noun}s: {row['documents']:,}"
+        for row in rows.iter_rows(named=True)
+    ]
+    symbols = ["circle" if size >= _FEW else "circle-open" for size in rows["documents"]]
+    band = {"mode": "lines", "fill": "toself", "fillcolor": _BAND, "line": {"width": 0}, "hoverinfo": "skip"}
+    line = {"mode": "lines+markers", "marker": {"size": 9, "symbol": symbols}, "line": {"color": _COLOURS["positive"]}}
+    links = [address(view="quotes", aspect=aspect, period=place) for place in rows["place"]]
+    traces = [
+        band | {"name": "95% interval", "x": places + places[::-1], "y": low + high[::-1]},
+        line
+        | {
+            "name": "Net sentiment",
+            "x": places,
+            "y": net,
+            "customdata": links,
+            "hovertext": hints,
+            "hoverinfo": "text",
+        },
+    ]
+    if insights.facets.table["item"].n_unique() > 1:
+        dashes = {"mode": "lines", "line": {"color": _GREY, "dash": "dash"}, "hoverinfo": "skip"}
+        traces.insert(1, dashes | {"name": "With the mix of items held equal", "x": places, "y": adjusted})
+    step = len(grid.values) // 9 + 1
+    across = {"tickvals": list(map(str, grid.values[::step])), "ticktext": grid.labels[::step], "showgrid": False}
+    upward = {
+        "title": "Net sentiment",
+        "range": [max(min(*low, *adjusted, 0) - 8, -104), min(max(*high, *adjusted, 0) + 8, 104)],
+    }
+    changes = [
+        {
+            "type": "line",
+            "x0": start,
+            "x1": start,
+            "y0": 0,
+            "y1": 1,
+            "yref": "paper",
+            "line": {"color": _GREY, "dash": "dot"},
+        }
+        | {"name": "Change", "showlegend": True}
+        for start in rows.filter("stands_out")["period"].cast(pl.String)
+    ]
+    return _chart(traces, across, upward, shapes=changes, legend={"orientation": "h", "y": 1, "yanchor": "bottom"})
+
+
+def of_impact(insights: Insights) -> Chart:
+    rows = insights.impact
+    names, cost = _plain(rows["aspect"]), rows["cost"].round(4)
+    margins = {
+        "array": (rows["cost_high"] - rows["cost"]).round(4).to_list(),
+        "color": _GREY,
+        "thickness": 1,
+        "width": 0,
+    }
+    dots = {
+        "mode": "markers+text",
+        "x": rows["share"].round(5).to_list(),
+        "y": cost.to_list(),
+        "error_y": margins,
+        "text": names[:_NAMED],
+        "textposition": "middle right",
+        "cliponaxis": False,
+        "marker": {"size": 12, "color": _COLOURS["negative"]},
+        "hovertext": names,
+        "hovertemplate": "%{hovertext}: %{y:.2f} stars, %{x:.1%}<extra></extra>",
+        "customdata": [address(view="quotes", aspect=aspect, side="negative") for aspect in rows["aspect"]],
+    }
+    across = {"title": f"Rated {insights.noun}s that complain", "tickformat": "~%", "range": [0, 1.25 * max(dots["x"])]}
+    return _chart([dots], across, {"title": "Stars lost with a complaint", "rangemode": "tozero"})
+
+
+def _chart(traces: list[Any], across: dict[str, Any], upward: dict[str, Any], **layout: Any) -> Chart:
+    def axis(own: dict[str, Any]) -> dict[str, Any]:
+        lines = {
+            "gridcolor": "rgba(138, 147, 161, 0.2)",
+            "zerolinecolor": _GREY,
+            "automargin": True,
+            "fixedrange": True,
+        }
+        return lines | own | {"title": {"text": own.get("title", ""), "standoff": 10}}
+
+    clear = dict.fromkeys(("paper_bgcolor", "plot_bgcolor"), "rgba(0, 0, 0, 0)")
+    frame = {"margin": {"l": 10, "r": 10, "t": 10, "b": 10}, "font": {"family": "system-ui, sans-serif", "size": 13}}
+    return {
+        "data": traces,
+        "layout": clear | frame | {"xaxis": axis(across), "yaxis": axis(upward), "hovermode": "closest"} | layout,
+    }
+
+
+def _plain(names: pl.Series | list[str]) -> list[str]:
+    """Plotly reads tags, links among them, in any label."""
+    return [html.escape(name, quote=False) for name in names]
+
+
+def _figure(chart: Chart) -> "Figure":
+    from plotly.graph_objects import Figure
+
+    return Figure(chart)

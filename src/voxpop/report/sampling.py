@@ -1,0 +1,91 @@
+"""Choose the text that a page of bounded size can hold, so that every count still leads to quotes."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from voxpop.insights.tables import Insights
+from voxpop.labels import ANALYSED
+from voxpop.report.grids import Grid
+
+PART = 20_000  # characters; a longer document is shown in parts
+# Bytes: the usual room, the room if less would leave a count with no quote, and the room with the threads around them
+_ROOM, _ROOM_TO_COVER, _ROOM_FOR_THREADS = 4_000_000, 6_000_000, 7_000_000
+_A_PASSAGE, _AN_OPINION = 160, 45  # bytes beside the text
+PASSAGE = ("doc_id", "part")
+
+
+def passages(
+    insights: Insights, documents: pl.DataFrame, opinions: pl.DataFrame, grids: Sequence[Grid], featured: pl.Series
+) -> pl.DataFrame:
+    """The `part` and `text` of the chosen documents, each with its `facts`. `opinions` have `part` and `vote`."""
+    held = opinions.group_by(PASSAGE).agg(opinions=pl.len(), end=pl.col("end").max())
+    turns = pl.concat(_turns(insights, opinions, grids, featured)).group_by(PASSAGE).agg(pl.col("turn").min())
+    # No more of them can fit, so the text of the rest is never touched.
+    ranked = held.join(turns, PASSAGE).join(insights.facets.table.select("doc_id", "draw"), "doc_id")
+    ranked = ranked.sort("turn", "draw", "part").head(_ROOM_TO_COVER // _A_PASSAGE)
+    first = pl.col("part") * PART
+    text = pl.col("text").str.slice(first, (pl.col("end") - first).clip(PART, 2 * PART))
+    ranked = ranked.join(documents, "doc_id", maintain_order="left").with_columns(_whole(), text=text)
+    size = (_bytes() + _AN_OPINION * pl.col("opinions").cast(pl.Int64)).cum_sum()
+    chosen = ranked.filter((size <= _ROOM) | ((pl.col("turn") <= 0) & (size <= _ROOM_TO_COVER)))
+    if "thread" in documents.columns:
+        room = _ROOM_FOR_THREADS - (chosen.select(size.last()).item() or 0)
+        chosen = pl.concat([chosen, _around(chosen, documents, room)], how="diagonal_relaxed")
+    return chosen
+
+
+def _turns(
+    insights: Insights, opinions: pl.DataFrame, grids: Sequence[Grid], featured: pl.Series
+) -> list[pl.DataFrame]:
+    """Each cell of the page takes its passages in turn. All take them in one random order, so that they share many."""
+    draws = insights.facets.table.select("doc_id", "draw", "period")
+    rows = opinions.select(*PASSAGE, "row", "aspect", "vote").join(draws, "doc_id")
+    votes = rows.unique([*PASSAGE, "aspect"])
+
+    def turns(table: pl.DataFrame, *cell: str, at_a_time: int = 1) -> pl.DataFrame:
+        turn = (pl.col("draw").rank("dense").over(cell) - 1) / at_a_time
+        return table.select(*PASSAGE, turn=turn + pl.col("part").rank("dense").over("doc_id", *cell) - 1)
+
+    points = insights.points.with_row_index("number").explode("rows").select("number", row="rows")
+    found = insights.findings.select("aspect", "since", "by", "group", side=pl.col("sentiment") == "positive")
+    behind = votes.filter(pl.col("vote") != 0).with_columns(side=pl.col("vote") > 0).join(found, ["aspect", "side"])
+    return [
+        rows.filter(pl.col("row").is_in(featured.implode())).select(*PASSAGE, turn=pl.lit(-1.0)),
+        turns(votes, "aspect", "vote", at_a_time=20),
+        turns(rows.join(points, "row"), "number", at_a_time=5),
+        turns(behind.filter(pl.col("period") >= pl.col("since")), "aspect", "side", at_a_time=10),
+        *(
+            turns(
+                behind.filter(pl.col("by").is_not_null()).join(grid.places, "doc_id"),
+                "aspect",
+                "side",
+                "place",
+                at_a_time=3,
+            )
+            for grid in grids
+        ),
+        *(turns(votes.join(grid.places, "doc_id"), "aspect", "place") for grid in grids),
+    ]
+
+
+def _around(chosen: pl.DataFrame, documents: pl.DataFrame, room: int) -> pl.DataFrame:
+    """The other posts of their threads: the opening ones first, and then by nearness."""
+    anchors = chosen.select("thread", "place", anchor="place").sort("place")
+    posts = (
+        documents.filter(status=ANALYSED).join(chosen, "thread", "semi").join(chosen, "doc_id", "anti").sort("place")
+    )
+    near = posts.join_asof(anchors, on="place", by="thread", strategy="nearest", check_sortedness=False)
+    distance = pl.when(pl.col("place") == 0).then(0).otherwise((pl.col("place") - pl.col("anchor")).abs())
+    near = near.sort(distance, "thread", "place").head(room // _A_PASSAGE)
+    return near.with_columns(_whole(), pl.col("text").str.head(PART), part=0).filter(_bytes().cum_sum() <= room)
+
+
+def _whole() -> pl.Expr:
+    return (pl.col("text").str.len_chars() <= PART).alias("whole")
+
+
+def _bytes() -> pl.Expr:
+    """At most, as JSON."""
+    text = pl.concat_str("text", pl.col("facts").list.join("", ignore_nulls=True))
+    return text.str.len_bytes().cast(pl.Int64) + 5 * text.str.count_matches(r'[<"\\\x00-\x1f]') + _A_PASSAGE
