@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import polars as pl
-from common import FORUMS, HOTELS, hotel_reviews, measure, rows, run_parts
+from common import FORUMS, hotel_reviews, measure, rows, run_parts
 
 PEERS = Path(__file__).with_name("default_peers.py")
 SCRATCH = tempfile.TemporaryDirectory()
@@ -40,11 +40,7 @@ def small(options):
     voxpop("forum, with --about", *forum, "--about", "diabetes", "-o" / "forum")
 
 
-def large(options):
-    voxpop("all hotel reviews", "analyze", options.data / f"{HOTELS}.jsonl.gz", "-o" / "hotels")
-
-
 if __name__ == "__main__":
     with SCRATCH:
         measure("-m", "voxpop", "analyze", "--sample", "-o", OUT / "first")  # the download, and compiling
-        run_parts(__doc__, small, analyze, predict, large)
+        run_parts(__doc__, small, analyze, predict)

@@ -67,16 +67,20 @@ def test_each_document_has_one_vote_on_each_aspect(result):
         assert row["net"] == pytest.approx((votes["positive"] - votes["negative"]) / votes.total(), abs=1e-4)
 
 
-@pytest.mark.parametrize(("authors", "each"), [(15, 1), (200, 1), (30, 10)])
-def test_intervals_cover_the_truth_even_when_authors_repeat_themselves(authors, each):
-    trials = 2000
-    sides = np.random.default_rng(0).choice(["negative", "neutral", "positive"], trials * authors, p=[0.2, 0.2, 0.6])
-    row = pl.int_range(pl.len())
-    rows = pl.DataFrame({"sentiment": sides.repeat(each)}).with_columns(
-        doc_id=row, author=row // each, aspect=(row // (each * authors)).cast(pl.String)
+@pytest.mark.parametrize(
+    ("authors", "each", "loyalty"), [(15, 1, 0), (200, 1, 0), (30, 10, 1), (30, 10, 0.6), (30, 10, 0)]
+)
+def test_intervals_cover_the_truth_however_far_authors_repeat_themselves(authors, each, loyalty):
+    trials, rng = 2000, np.random.default_rng(0)
+    usual, fresh = (
+        rng.choice(["negative", "neutral", "positive"], trials * authors * n, p=[0.2, 0.2, 0.6]) for n in (1, each)
     )
+    row = pl.int_range(pl.len())
+    rows = pl.DataFrame(
+        {"sentiment": np.where(rng.random(len(fresh)) < loyalty, usual.repeat(each), fresh)}
+    ).with_columns(doc_id=row, author=row // each, aspect=(row // (each * authors)).cast(pl.String))
     summary = summarize(rows.drop("author"), rows.select("doc_id", "author"), [str(trial) for trial in range(trials)])
-    assert 0.93 < ((summary["net_low"] <= 0.4) & (summary["net_high"] >= 0.4)).mean() < 0.98
+    assert 0.93 < ((summary["net_low"] <= 0.4) & (summary["net_high"] >= 0.4)).mean() < 0.97
 
 
 def files(folder):

@@ -20,4 +20,5 @@ def by_group(cast: pl.DataFrame, facets: Facets) -> pl.DataFrame:
 
 def _against_the_rest(cast: pl.DataFrame) -> pl.DataFrame:
     tables = (counts(votes, cast["group"].unique().sort())[None] for votes in (cast, independent(cast)))
-    return pl.DataFrame(tested(*(shift(table, table.sum(1)) for table in tables)), _ADDED)
+    among_all, among_apart = (shift(table, table.sum(1)) for table in tables)
+    return pl.DataFrame(tested(among_all[0], *among_apart), _ADDED)

@@ -20,8 +20,9 @@ _ALONE = 0.4  # the worth of one word, which says less than two
 _EMPTY = """
 like liked likes well way thing things time times day days get gets got getting go goes went going make makes made take
 takes took say said think thought feel felt found seem seems seemed look looks looked come came know want wanted
-definitely highly incredibly overall far right sure able ok okay better happy pleased disappointed disappointing
-disappointment complaint complaints problem problems issue issues downside drawback recommend recommended enjoy enjoyed
+told tell asked first definitely highly incredibly overall far right sure able ok okay better happy pleased
+disappointed disappointing disappointment complaint complaints problem problems issue issues downside drawback
+recommend recommended enjoy enjoyed
 """
 _SKIPPED = FUNCTION_WORDS | BARE_OPINIONS | set(_EMPTY.split())
 _BREAKS = {word for word, group in WORD_CLASS.items() if group in ("but", "so", "concession")} | set(",;.!?()")
@@ -57,7 +58,7 @@ def _words(quote: pl.Expr) -> pl.Expr:
 
 
 def _phrases(opinions: pl.DataFrame) -> pl.DataFrame:
-    """Each `key` in each opinion: one content word, or two in either order. `first` and `last` place it in the quote."""
+    """Each `key` in each opinion: one content word, or two in either order. `first` and `last` place it there."""
     word, row, place = pl.col("word"), pl.col("row"), pl.col("place")
     words = opinions.select("row", "side", "doc", own=_words(pl.col("name")), word=_words(pl.col("quote")))
     words = words.with_columns(place=pl.int_ranges(word.list.len())).explode("word", "place")
@@ -98,9 +99,14 @@ def _choose(phrases: pl.DataFrame, sample: pl.DataFrame) -> Iterator[tuple[int, 
     uses = phrases.group_by("side", "key").agg(pl.col("row").unique(), pl.col("doc").n_unique(), pl.col("polar").any())
     rate, key = pl.col("doc") / pl.col("size"), pl.col("key")
     lean, pair = rate / rate.sum().over("aspect", "key"), key.str.contains(" ")
+    belongs = pl.col("doc").sum().over("aspect", "key") / pl.col("doc").sum().over("key")  # to this aspect
     own_name = pl.col("aspect").str.to_lowercase().str.contains(key, literal=True)
-    says_much = pl.col("polar") | key.str.contains("not_")
-    worth = pl.when(pair).then(1).when(says_much).then(_ALONE).otherwise(_ALONE / 3) * (2 * lean - 0.8)
+    judges = pl.col("polar") | key.str.contains("not_")
+    # A word that takes no side is a point only if it belongs here, as "lag" does to speed and "tablet" to nothing.
+    alone = (
+        pl.when(judges).then(_ALONE).when(belongs > 0.7, lean > 0.75, pl.col("doc") >= 5).then(_ALONE / 3).otherwise(0)
+    )
+    worth = pl.when(pair).then(1 + 0.3 * judges).otherwise(alone) * (2 * lean - 0.8) * belongs.sqrt()
     candidates = (
         uses.join(sides, "side")
         .with_columns(worth=worth, fewest=pl.when(pl.col("size") < 100).then(2).otherwise(_FEWEST))
@@ -119,7 +125,7 @@ def _choose(phrases: pl.DataFrame, sample: pl.DataFrame) -> Iterator[tuple[int, 
             left = {
                 key: (rest, worth, size)
                 for key, (rows, worth, size) in left.items()
-                if len(rest := rows - taken) > size / 2 and not (words <= set(key.split()) or key in words)
+                if len(rest := rows - taken) > size * (0.75 if key in words else 0.5) and not words <= set(key.split())
             }
 
 

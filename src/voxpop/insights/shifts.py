@@ -23,7 +23,7 @@ def counts(cast: pl.DataFrame, *axes: pl.Series) -> Doubles:
     """[..., kind of vote], with an axis for each column of `cast` that `axes` names, over the values that it holds."""
     places = [cast[axis.name].replace_strict(axis, range(len(axis)), return_dtype=pl.Int64).to_numpy() for axis in axes]
     table = np.zeros((*map(len, axes), 3))
-    np.add.at(table, (*places, cast["vote"].to_numpy() + 1), 1)
+    np.add.at(table, tuple(np.array([*places, cast["vote"].to_numpy() + 1], np.intp)), 1)
     return table
 
 
@@ -55,7 +55,7 @@ def two_sided(z: Doubles) -> Doubles:
     return np.array([math.erfc(abs(value) / math.sqrt(2)) for value in z.tolist()], np.float64)
 
 
-def tested(every: tuple[Doubles, Doubles], apart: tuple[Doubles, Doubles]) -> dict[str, pl.Series]:
+def tested(among_all: Doubles, among_independent: Doubles, chances: Doubles) -> dict[str, pl.Series]:
     """The `shift` among all votes, and the `p` of the independent ones, which must point the same way."""
-    chances = np.where((every[0] * apart[0] > 0) | np.isnan(apart[1]), apart[1], 1)
-    return {"shift": pl.Series(every[0], nan_to_null=True), "p": pl.Series(chances, nan_to_null=True)}
+    chances = np.where((among_all * among_independent > 0) | np.isnan(chances), chances, 1)
+    return {"shift": pl.Series(among_all, nan_to_null=True), "p": pl.Series(chances, nan_to_null=True)}

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import polars as pl
 
-from voxpop.insights import comparisons, findings, impact, points, trends
+from voxpop.insights import comparisons, findings, impact, points, significance, trends
 from voxpop.insights.facets import Facets
 from voxpop.summary import votes
 
@@ -41,6 +41,14 @@ class Insights:
         if self.saw_stars:
             return pl.DataFrame(schema=impact.COLUMNS)
         return impact.of_complaints(self.votes, self.facets.table)
+
+    @cached_property
+    def surviving(self) -> dict[str, pl.DataFrame]:
+        """The tests of each family that stand clear of chance."""
+        standings, costs = significance.standings(self.votes), self.impact.with_columns(shift="cost")
+        return significance.surviving(
+            {"standing": standings, "cost": costs, "change": self.trends, "difference": self.comparisons}
+        )
 
     @cached_property
     def findings(self) -> pl.DataFrame:

@@ -11,7 +11,7 @@ _ADDED = dict.fromkeys(("net_adjusted", "shift", "p"), pl.Float64)
 
 
 def over_time(cast: pl.DataFrame) -> pl.DataFrame:
-    """A tally for each `aspect` and `period`. `shift` and `p` set that period and all later ones against the earlier."""
+    """A tally for each `aspect` and `period`. `shift` and `p` set that period and all later against the earlier."""
     cast = cast.drop_nulls("period").with_columns(pl.col("item").rank("dense").fill_null(0))
     table = tally(cast, "aspect", "period")
     added = [_within_items(own) for own in cast.sort("aspect").partition_by("aspect")]
@@ -21,8 +21,8 @@ def over_time(cast: pl.DataFrame) -> pl.DataFrame:
 def _within_items(cast: pl.DataFrame) -> pl.DataFrame:
     axes = cast["item"].unique().sort(), cast["period"].unique().sort()
     every, apart = (counts(votes, *axes) for votes in (cast, independent(cast)))
-    since = (shift(np.cumsum(table[:, ::-1], 1)[:, ::-1], table.sum(1)) for table in (every, apart))
-    return pl.DataFrame({"net_adjusted": _adjusted(every), **tested(*since)}, _ADDED)
+    among_all, among_apart = (shift(np.cumsum(table[:, ::-1], 1)[:, ::-1], table.sum(1)) for table in (every, apart))
+    return pl.DataFrame({"net_adjusted": _adjusted(every), **tested(among_all[0], *among_apart)}, _ADDED)
 
 
 def _adjusted(table: Doubles) -> Doubles:

@@ -29,7 +29,7 @@ def readings(dates: pl.Series) -> list[pl.Series]:
 def calendar_days(dates: pl.Series) -> list[pl.Series]:
     """For each of the `readings`, the day. A bare number is a year, 20240131, a spreadsheet's day or a Unix time."""
     number, text, seconds = pl.col("text").cast(pl.Float64, strict=False), pl.col("text"), pl.col("seconds")
-    thousands = ((number.log10() - 8) // 3).clip(0)  # milliseconds, and so on
+    thousands = ((number.log10() - 8) // 3).clip(0, 3)  # from seconds to nanoseconds
     day = (
         pl.when(number.is_between(1900, 2100))
         .then(text.str.to_date("%Y", strict=False))

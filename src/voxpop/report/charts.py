@@ -21,7 +21,7 @@ Chart = dict[str, Any]
 _COLOURS = {"negative": "#d1603a", "neutral": "#b9c0ca", "positive": "#3b88c3"}  # legible on light and on dark
 _GREY, _BAND = "#8a93a1", "rgba(59, 136, 195, 0.16)"
 _FEW = 10  # documents
-_NAMED = 8  # dots
+_LETTER, _LINE = 0.02, 0.055  # a label's, roughly, as shares of the chart
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def of_trend(insights: Insights, grid: Grid, aspect: str) -> Chart:
         f"<br>{insights.noun}s: {row['documents']:,}"
         for row in rows.iter_rows(named=True)
     ]
-    symbols = ["circle" if size >= _FEW else "circle-open" for size in rows["documents"]]
+    symbols = [_symbol(size >= _FEW) for size in rows["documents"]]
     band = {"mode": "lines", "fill": "toself", "fillcolor": _BAND, "line": {"width": 0}, "hoverinfo": "skip"}
     line = {"mode": "lines+markers", "marker": {"size": 9, "symbol": symbols}, "line": {"color": _COLOURS["positive"]}}
     links = [address(view="quotes", aspect=aspect, period=place) for place in rows["place"]]
@@ -134,28 +134,52 @@ def of_trend(insights: Insights, grid: Grid, aspect: str) -> Chart:
 
 def of_impact(insights: Insights) -> Chart:
     rows = insights.impact
-    names, cost = _plain(rows["aspect"]), rows["cost"].round(4)
-    margins = {
-        "array": (rows["cost_high"] - rows["cost"]).round(4).to_list(),
-        "color": _GREY,
-        "thickness": 1,
-        "width": 0,
-    }
+    names, shares, costs = _plain(rows["aspect"]), rows["share"].round(5).to_list(), rows["cost"].round(4).to_list()
+    across, upward = (0, 1.15 * max(shares)), (1.2 * min(*costs, 0), 1.15 * max(*costs, 0.1))
+    spots = [(share / across[1], cost / (upward[1] - upward[0])) for share, cost in zip(shares, costs, strict=True)]
+    places = _label_places(spots, names)
     dots = {
         "mode": "markers+text",
-        "x": rows["share"].round(5).to_list(),
-        "y": cost.to_list(),
-        "error_y": margins,
-        "text": names[:_NAMED],
-        "textposition": "middle right",
+        "x": shares,
+        "y": costs,
+        "text": [name if place else "" for name, place in zip(names, places, strict=True)],
+        "textposition": [place or "top center" for place in places],
         "cliponaxis": False,
-        "marker": {"size": 12, "color": _COLOURS["negative"]},
+        "marker": {"size": 12, "color": _COLOURS["negative"], "symbol": [_symbol(low > 0) for low in rows["cost_low"]]},
         "hovertext": names,
         "hovertemplate": "%{hovertext}: %{y:.2f} stars, %{x:.1%}<extra></extra>",
         "customdata": [address(view="quotes", aspect=aspect, side="negative") for aspect in rows["aspect"]],
     }
-    across = {"title": f"Rated {insights.noun}s that complain", "tickformat": "~%", "range": [0, 1.25 * max(dots["x"])]}
-    return _chart([dots], across, {"title": "Stars lost with a complaint", "rangemode": "tozero"})
+    how_often = {"title": f"Rated {insights.noun}s that complain", "tickformat": "~%", "range": across}
+    return _chart([dots], how_often, {"title": "Stars lost with a complaint", "range": upward})
+
+
+def _label_places(spots: list[tuple[float, float]], names: list[str]) -> list[str | None]:
+    """Earlier dots choose first. One that finds no free side is left to its tooltip."""
+    taken = [(x, y, _LETTER) for x, y in spots]  # centres and half widths, as shares of the chart
+    places: list[str | None] = []
+    for (x, y), name in zip(spots, names, strict=True):
+        half = _LETTER * len(name) / 2
+        beside = half + 1.1 * _LETTER
+        sides = {
+            "middle right": (beside, 0.0),
+            "top center": (0, _LINE),
+            "middle left": (-beside, 0),
+            "bottom center": (0, -_LINE),
+        }
+        free = [
+            side
+            for side, (right, up) in sides.items()
+            if half < x + right < 1.02 - half
+            and all(abs(x + right - u) > half + w or abs(y + up - v) > 0.9 * _LINE for u, v, w in taken)
+        ]
+        places.append(free[0] if free else None)
+        taken += [(x + sides[side][0], y + sides[side][1], half) for side in free[:1]]
+    return places
+
+
+def _symbol(sure: bool) -> str:
+    return "circle" if sure else "circle-open"
 
 
 def _chart(traces: list[Any], across: dict[str, Any], upward: dict[str, Any], **layout: Any) -> Chart:

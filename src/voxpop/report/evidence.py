@@ -3,7 +3,6 @@
 Only the columns that are named here reach the page.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
@@ -13,9 +12,8 @@ from voxpop.insights.tables import Insights
 from voxpop.labels import SENTIMENTS
 from voxpop.reading.columns import Roles, has_threads
 from voxpop.report import sampling
-from voxpop.report.grids import Grid
 from voxpop.report.quotes import best_first
-from voxpop.report.sampling import PART, PASSAGE
+from voxpop.report.sampling import PART, PASSAGE, Shown
 from voxpop.summary import SIDE
 
 _FACTS = ("item", "rating", "date")  # shown after a document's id
@@ -23,14 +21,9 @@ _LONGEST_FACT = 200
 
 
 def gather(
-    insights: Insights,
-    documents: pl.DataFrame,
-    roles: Roles,
-    opinions: pl.DataFrame,
-    grids: Sequence[Grid],
-    featured: pl.Series,
+    insights: Insights, documents: pl.DataFrame, roles: Roles, opinions: pl.DataFrame, shown: Shown
 ) -> dict[str, Any]:
-    """`opinions` are `with_quotes`, and the rows in `featured` must be kept."""
+    """`opinions` are `with_quotes`."""
     facts = [pl.col("doc_id"), *(pl.lit(written(documents, roles, roles.get(role))) for role in _FACTS)]
     listed = pl.concat_list(fact.str.head(_LONGEST_FACT) for fact in facts)
     threads = ("thread", "place") if has_threads(roles) else ()
@@ -39,8 +32,8 @@ def gather(
         insights.votes.select("doc_id", "aspect", "vote"), ["doc_id", "aspect"], maintain_order="left"
     )
 
-    passages = sampling.passages(insights, documents, opinions, grids, featured)
-    for grid in grids:
+    passages = sampling.passages(insights, documents, opinions, shown)
+    for grid in shown.grids:
         passages = passages.join(grid.places.rename({"place": grid.key}), "doc_id", "left", maintain_order="left")
     passages = passages.sort(*threads, "doc_id", "part").with_row_index("passage")
     passages = passages.with_columns(document=pl.col("doc_id").rle_id())
@@ -56,7 +49,7 @@ def gather(
         quoteEnd=pl.col("quote_start") + pl.col("quote").str.len_chars() - first,
         cue=_cue_length(),
     )
-    made = insights.points.explode("rows").join(kept.select(rows="row").with_row_index("kept"), "rows")
+    made = shown.points.explode("rows").join(kept.select(rows="row").with_row_index("kept"), "rows")
     made = (
         made.group_by("aspect", "sentiment", "point", "documents")
         .agg(pl.col("kept").sort())
@@ -69,15 +62,21 @@ def gather(
         "noun": insights.noun,
         "complete": len(kept) == len(opinions),
         "aspects": aspects,
-        "grids": [{"key": grid.key, "name": grid.name, "labels": grid.labels} for grid in grids],
+        "leading": shown.leading,
+        "grids": [{"key": grid.key, "name": grid.name, "labels": grid.labels} for grid in shown.grids],
         "passages": passages.select(
-            "document", "text", "facts", "part", "whole", *threads, *(grid.key for grid in grids)
+            "document", "text", "facts", "part", "whole", *threads, *(grid.key for grid in shown.grids)
         ).to_dict(as_series=False),
         "threadLengths": dict(lengths),
         "opinions": columns.to_dict(as_series=False),
         "points": made.rows(),
         "counts": {"all": insights.summary.select("aspect", pl.lit(0), *SENTIMENTS).rows()}
-        | {grid.key: grid.cells.select("aspect", "place", *SENTIMENTS).rows() for grid in grids},
+        | {
+            grid.key: grid.cells.filter(pl.col("aspect").is_in(shown.leading))
+            .select("aspect", "place", *SENTIMENTS)
+            .rows()
+            for grid in shown.grids
+        },
     }
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import polars as pl
 
-from voxpop.insights import findings
 from voxpop.insights.tables import Insights
 from voxpop.labels import OTHER
 
@@ -32,7 +31,7 @@ def leading_aspects(insights: Insights) -> list[str]:
 
 def of_periods(insights: Insights) -> Grid | None:
     periods, calendar = insights.trends["period"].unique().sort(), insights.facets.calendar
-    surest = findings.changes(insights.trends).unique("aspect", keep="first")
+    surest = insights.surviving["change"].unique("aspect", keep="first")
     if len(periods) < 2:
         return None
     tables = insights.trends, surest, insights.facets.table
@@ -47,7 +46,7 @@ def of_groups(insights: Insights) -> list[Grid]:
         found = insights.findings.filter(by=name)["group"].implode()
         groups = sizes.filter((pl.int_range(pl.len()) < _GROUPS) | pl.col("group").is_in(found))["group"]
         if len(groups) > 1:
-            tables = cells, findings.differences(insights.comparisons).filter(by=name), documents
+            tables = cells, insights.surviving["difference"].filter(by=name), documents
             grids.append(_grid(f"by{number}", name, groups, list(groups), tables, len(sizes) - len(groups)))
     return grids
 

@@ -10,6 +10,7 @@ from voxpop.labels import SENTIMENTS
 from voxpop.models.fogh.settings import LEXICONS
 from voxpop.report import accounting, charts, evidence, grids, quotes
 from voxpop.report.grids import Grid
+from voxpop.report.sampling import Shown
 from voxpop.report.templates import address, fill
 
 if TYPE_CHECKING:
@@ -31,9 +32,9 @@ def render(result: "Result") -> str:
     every_grid, leading = [*([periods] if periods else []), *groups], grids.leading_aspects(insights)
     opinions = quotes.with_quotes(insights.opinions)
     explained = [*insights.summary["aspect"].head(_EXPLAINED), *leading]
-    featured = quotes.featured(
-        *(table.filter(pl.col("aspect").is_in(explained)) for table in (opinions, insights.points))
-    )
+    quotable, points = (table.filter(pl.col("aspect").is_in(explained)) for table in (opinions, insights.points))
+    featured = quotes.featured(quotable, points)
+    shown = Shown(every_grid, leading, points, featured["row"])
     trends = {
         aspect: charts.of_trend(insights, periods, aspect)
         for aspect in leading
@@ -67,7 +68,7 @@ def render(result: "Result") -> str:
         rows=accounting.rows(result),
         settings=accounting.settings(result),
         charts={"impact": impact, "trends": list(trends.items())},
-        evidence=evidence.gather(insights, result.documents, result.run.columns, opinions, every_grid, featured["row"]),
+        evidence=evidence.gather(insights, result.documents, result.run.columns, opinions, shown),
         scripts=[*([_chart_library()] if trends or impact else []), own],
     )
 

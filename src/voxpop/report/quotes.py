@@ -24,7 +24,7 @@ def with_quotes(opinions: pl.DataFrame) -> pl.DataFrame:
 
 
 def best_first(opinions: pl.DataFrame) -> pl.DataFrame:
-    """Readable, confident quotes with a polar word of their side. Ties fall at random: the very surest are all alike."""
+    """Readable, confident quotes with a polar word of their side. Ties fall at random: the surest are all alike."""
     quote = pl.col("quote")
     sureness = pl.max_horizontal(f"p_{name}" for name in SENTIMENTS) * pl.col("p_aspect").fill_null(1)
     words = quote.str.to_lowercase().str.extract_all(r"[\w'-]+")

@@ -1,6 +1,6 @@
 """Choose the text that a page of bounded size can hold, so that every count still leads to quotes."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import polars as pl
 
@@ -10,17 +10,24 @@ from voxpop.report.grids import Grid
 
 PART = 20_000  # characters; a longer document is shown in parts
 # Bytes: the usual room, the room if less would leave a count with no quote, and the room with the threads around them
-_ROOM, _ROOM_TO_COVER, _ROOM_FOR_THREADS = 4_000_000, 6_000_000, 7_000_000
+_ROOM, _ROOM_TO_COVER, _ROOM_FOR_THREADS = 4_000_000, 6_000_000, 6_500_000
 _A_PASSAGE, _AN_OPINION = 160, 45  # bytes beside the text
 PASSAGE = ("doc_id", "part")
 
 
-def passages(
-    insights: Insights, documents: pl.DataFrame, opinions: pl.DataFrame, grids: Sequence[Grid], featured: pl.Series
-) -> pl.DataFrame:
+class Shown(NamedTuple):
+    """What the page has room to show, beside the overview."""
+
+    grids: list[Grid]
+    leading: list[str]  # the aspects in them
+    points: pl.DataFrame
+    featured: pl.Series  # the rows of the opinions that are quoted beside those
+
+
+def passages(insights: Insights, documents: pl.DataFrame, opinions: pl.DataFrame, shown: Shown) -> pl.DataFrame:
     """The `part` and `text` of the chosen documents, each with its `facts`. `opinions` have `part` and `vote`."""
     held = opinions.group_by(PASSAGE).agg(opinions=pl.len(), end=pl.col("end").max())
-    turns = pl.concat(_turns(insights, opinions, grids, featured)).group_by(PASSAGE).agg(pl.col("turn").min())
+    turns = pl.concat(_turns(insights, opinions, shown)).group_by(PASSAGE).agg(pl.col("turn").min())
     # No more of them can fit, so the text of the rest is never touched.
     ranked = held.join(turns, PASSAGE).join(insights.facets.table.select("doc_id", "draw"), "doc_id")
     ranked = ranked.sort("turn", "draw", "part").head(_ROOM_TO_COVER // _A_PASSAGE)
@@ -35,23 +42,22 @@ def passages(
     return chosen
 
 
-def _turns(
-    insights: Insights, opinions: pl.DataFrame, grids: Sequence[Grid], featured: pl.Series
-) -> list[pl.DataFrame]:
+def _turns(insights: Insights, opinions: pl.DataFrame, shown: Shown) -> list[pl.DataFrame]:
     """Each cell of the page takes its passages in turn. All take them in one random order, so that they share many."""
     draws = insights.facets.table.select("doc_id", "draw", "period")
     rows = opinions.select(*PASSAGE, "row", "aspect", "vote").join(draws, "doc_id")
     votes = rows.unique([*PASSAGE, "aspect"])
+    leading = votes.filter(pl.col("aspect").is_in(shown.leading))
 
     def turns(table: pl.DataFrame, *cell: str, at_a_time: int = 1) -> pl.DataFrame:
         turn = (pl.col("draw").rank("dense").over(cell) - 1) / at_a_time
         return table.select(*PASSAGE, turn=turn + pl.col("part").rank("dense").over("doc_id", *cell) - 1)
 
-    points = insights.points.with_row_index("number").explode("rows").select("number", row="rows")
+    points = shown.points.with_row_index("number").explode("rows").select("number", row="rows")
     found = insights.findings.select("aspect", "since", "by", "group", side=pl.col("sentiment") == "positive")
     behind = votes.filter(pl.col("vote") != 0).with_columns(side=pl.col("vote") > 0).join(found, ["aspect", "side"])
     return [
-        rows.filter(pl.col("row").is_in(featured.implode())).select(*PASSAGE, turn=pl.lit(-1.0)),
+        rows.filter(pl.col("row").is_in(shown.featured.implode())).select(*PASSAGE, turn=pl.lit(-1.0)),
         turns(votes, "aspect", "vote", at_a_time=20),
         turns(rows.join(points, "row"), "number", at_a_time=5),
         turns(behind.filter(pl.col("period") >= pl.col("since")), "aspect", "side", at_a_time=10),
@@ -63,9 +69,9 @@ def _turns(
                 "place",
                 at_a_time=3,
             )
-            for grid in grids
+            for grid in shown.grids
         ),
-        *(turns(votes.join(grid.places, "doc_id"), "aspect", "place") for grid in grids),
+        *(turns(leading.join(grid.places, "doc_id"), "aspect", "place") for grid in shown.grids),
     ]
 
 

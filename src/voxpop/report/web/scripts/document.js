@@ -50,6 +50,6 @@ function showDocument(chosen) {
     shown.append(element("article", {}, caption, annotated(passage, own, chosen)));
   }
   if (thread !== undefined) gap(threadLengths[thread] - next);
-  byId("panel-title").textContent = `The quote in its ${thread === undefined ? noun : "thread"}`;
+  byId("panel-title").textContent = `In its ${thread === undefined ? noun : "thread"}`;
   byId("passages").replaceChildren(shown);
 }

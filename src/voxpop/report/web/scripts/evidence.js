@@ -62,9 +62,9 @@ function select(view) {
 
 /** The view's count among all documents, if the report's tables have it. */
 function fullCount(view) {
-  const { counts, grids } = evidence();
+  const { counts, grids, leading } = evidence();
   const keys = [...grids.map((grid) => grid.key), "since"].filter((key) => view[key]);
-  if (view.q || keys.length > 1) return undefined;
+  if (view.q || keys.length > (leading.includes(view.aspect) ? 1 : 0)) return undefined;
   if (view.point) return keys.length || view.side ? undefined : pointOf(view)?.[3];
   const [key = "all"] = keys;
   const within = (place) => (key === "since" ? place >= Number(view.since) : place === Number(view[key] ?? 0));

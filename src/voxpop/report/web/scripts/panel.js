@@ -7,7 +7,8 @@ let listed = { address: null, entries: [], view: {} };
 function entryItem(entry) {
   const { opinions, aspects } = evidence();
   const [best] = entry;
-  const quotes = [...new Map(entry.slice(0, 3).map((at) => [quoteOf(at), at])).values()].map((at) => {
+  const shown = entry.slice(0, 3).sort((a, b) => opinions.start[a] - opinions.start[b]);
+  const quotes = [...new Map(shown.map((at) => [quoteOf(at), at])).values()].map((at) => {
     const passage = opinions.passage[at];
     const [first, start, end, last] = ["quoteStart", "start", "end", "quoteEnd"].map((edge) => opinions[edge][at]);
     const parts = first === start && end === last
@@ -64,7 +65,7 @@ function showPanel({ quote, ...view }) {
   const returning = !inside && byId("quotes-view").hidden && panel.open;
   if (listed.address !== addressOf(view)) listQuotes(view);
   byId("quotes-view").hidden = inside;
-  byId("document-view").hidden = !inside;
+  byId("document-view").hidden = byId("back").hidden = !inside;
   byId("panel-title").textContent = "Quotes";
   if (!panel.open) panel.showModal();
   if (inside) {

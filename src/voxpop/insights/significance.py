@@ -1,0 +1,41 @@
+"""Which of a report's many tests stand clear of chance."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from voxpop.insights import shifts
+from voxpop.labels import OTHER
+
+_CHANCE = 0.05  # that any finding in a report is false
+_WEIGHTS = {"standing": 2, "cost": 1, "change": 4, "difference": 4}  # of each family's share in that chance
+_NOTABLE = 0.05  # the least shift, in net sentiment or in stars, that is worth a mention
+_FEWEST = 10  # votes that take a side
+
+
+def surviving(families: Mapping[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
+    """Each family's tests whose `p` is under 0.05 after a weighted Bonferroni correction, the surest first."""
+    made = {name: tests.filter(pl.col("aspect") != OTHER).drop_nulls("p") for name, tests in families.items()}
+    total = sum(_WEIGHTS[name] for name, tests in made.items() if len(tests))
+    return {
+        name: tests.with_columns(p=pl.col("p") * len(tests) * total / _WEIGHTS[name])
+        .filter(pl.col("p") < _CHANCE, pl.col("shift").abs() >= _NOTABLE)
+        .sort("p", maintain_order=True)
+        for name, tests in made.items()
+    }
+
+
+def standings(cast: pl.DataFrame) -> pl.DataFrame:
+    """Two tests for each aspect: `of_net`, a sign test; and of its negative share against the other aspects'."""
+    cast = cast.filter(pl.col("aspect") != OTHER)
+    aspects = cast["aspect"].unique().sort()
+    every, apart = (shifts.counts(votes, aspects) for votes in (cast, shifts.independent(cast)))
+    lead, polar = apart @ shifts.NET, apart[:, 0] + apart[:, 2]
+    signs = shifts.two_sided(np.maximum(np.abs(lead) - 1, 0) / np.sqrt(np.maximum(polar, 1)))
+    net = shifts.tested(every @ shifts.NET / every.sum(1), lead, np.where(polar >= _FEWEST, signs, np.nan))
+    among_all, among_apart = (shifts.shift(each[None], each.sum(0)[None], shifts.NEGATIVE) for each in (every, apart))
+    blame = shifts.tested(among_all[0], *among_apart)
+    return pl.concat(
+        pl.DataFrame({"aspect": aspects, **test}).with_columns(of_net=test is net) for test in (net, blame)
+    )
