@@ -29,8 +29,7 @@ def analyze(options):
 
 
 def predict(options):
-    sets = (rows(options.data, f"targets/semeval14-{name}/test") for name in ("restaurants", "laptops"))
-    beside_peer("targets", "predict", pl.concat(map(pl.DataFrame, sets)), options)
+    beside_peer("targets", "predict", pl.DataFrame(rows(options.data, "targets/semeval14-restaurants/test")), options)
 
 
 def small(options):

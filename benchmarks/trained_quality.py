@@ -21,13 +21,15 @@ def larger(options):
 
 
 def threads(options):
+    """With the small encoder and a third of the training threads, for the same reason."""
     train, test = splits(options.data, "threads/mt-csd")
+    train = train.filter(pl.col("thread_id").rank("dense") % 3 == 0)
     for name, hidden in (("with the thread", ()), ("without", ("thread_id", "parent_id"))):
         show(name, voxpop.evaluate(train.drop(hidden), test=test.drop(hidden), epochs=1))
 
 
 def few(options):
-    for name in ("dong-twitter", "semeval14-restaurants"):
+    for name in ("dong-twitter", "semeval14-laptops"):
         train, test = splits(options.data, f"targets/{name}")
         show(f"{name}, no labels", voxpop.evaluate(test, model="default"))
         for count in (50, 200):

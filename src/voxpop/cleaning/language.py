@@ -18,7 +18,7 @@ _ENGLISH = sorted({*EVERYDAY_WORDS, *POLARITY, *WORD_CLASS})
 
 
 def with_language_status(documents: pl.DataFrame, needs_english: bool) -> pl.DataFrame:
-    foreign = is_foreign(documents["text"]) & (documents["status"] == ANALYSED)
+    foreign = is_foreign(documents.select(pl.when(status=ANALYSED).then("text")).to_series())
     if needs_english and foreign.any() and foreign.sum() == (documents["status"] == ANALYSED).sum():
         raise VoxpopError("No row is in English, the one language that the default model reads; translate them first.")
     return documents.with_columns(status=pl.when(foreign).then(pl.lit(FOREIGN)).otherwise("status"))

@@ -48,22 +48,31 @@ def _transitions(size: int, keep: float, keeps: np.ndarray) -> Doubles:
     return np.where(np.eye(size, dtype=bool), stay, (1 - stay) / (size - 1))
 
 
-def solve(evidence: Floats, documents: Ints, experts: Experts, document_prior: float) -> tuple[Floats, Floats]:
+def solve(evidence: Floats, documents: Ints, experts: Experts, document_prior: float | None) -> tuple[Floats, Floats]:
     """From `evidence` [segment, class, aspect, sentiment], the posteriors of the pairs and of the classes.
 
     Document `d` has the segments `documents[d]:documents[d + 1]`. The chain is exact given the document's mix of
-    aspects, which is each aspect's expected count in the other segments, plus `document_prior`.
+    aspects, which is each aspect's expected count in the other segments, plus `document_prior`. With None, there is no mix.
     """
     stay, change = experts.aspects[:, 0, 0].copy(), experts.aspects[:, 0, -1].copy()
     # Aspects go last, because there are more of them to vectorise over.
     by_sentiment = np.ascontiguousarray(evidence.swapaxes(2, 3))
-    pairs, classes = _solve(by_sentiment, documents, stay, change, experts.sentiments, float(document_prior))
+    passes = 1 if document_prior is None else _PASSES
+    pairs, classes = _solve(
+        by_sentiment, documents, stay, change, experts.sentiments, float(document_prior or 0), passes
+    )
     return pairs.swapaxes(1, 2), classes
 
 
 @kernel
 def _solve(
-    evidence: Floats, documents: Ints, stay: Doubles, change: Doubles, moods: Doubles, document_prior: float
+    evidence: Floats,
+    documents: Ints,
+    stay: Doubles,
+    change: Doubles,
+    moods: Doubles,
+    document_prior: float,
+    passes: int,
 ) -> tuple[Floats, Floats]:
     size, kinds, sentiments, aspects = evidence.shape
     pairs, classes = np.zeros((size, sentiments, aspects), np.float32), np.zeros((size, kinds), np.float32)
@@ -73,7 +82,7 @@ def _solve(
         first, length = documents[doc], documents[doc + 1] - documents[doc]
         mix = np.ones((length, aspects))
         forward = np.empty((length, kinds, sentiments, aspects))
-        for _ in range(_PASSES):
+        for _ in range(passes):
             for at in range(length):
                 for kind in range(kinds):
                     moved[:] = 0 if at else 1

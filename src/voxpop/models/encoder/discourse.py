@@ -16,7 +16,6 @@ _GROUPS = ("and", "but", "so", "concession", "subordinator", "relative", "that",
 CUES = ("", *(word for word, group in WORD_CLASS.items() if group in _GROUPS))
 _STRENGTH = 0.5  # of the chain; the encoder has read the neighbouring segments already
 _PRIOR = 30  # segments of the corpus's usual mix of classes, beside those that a cue opens
-_FLAT = 1e9  # a prior on a document's mix of aspects that leaves it out
 _TOP_CUES = 20
 
 
@@ -41,7 +40,7 @@ class Links:
         cues = _opening_cues(stream, self.cues)
         weights = ((self._shares() / self.by_chance) ** _STRENGTH).astype(np.float32)[cues]
         evidence = np.einsum("sc,sk,sm->sckm", weights, aspects + np.float32(1e-9), sentiments + np.float32(1e-9))
-        pairs, _ = chain.solve(evidence, stream.documents, chain.Experts.strict(aspects.shape[1]), _FLAT)
+        pairs, _ = chain.solve(evidence, stream.documents, chain.Experts.strict(aspects.shape[1]), None)
         return pairs.sum(2), pairs.sum(1), pl.Series([cue or None for cue in self.cues], dtype=pl.String).gather(cues)
 
     def table(self) -> pl.DataFrame:
