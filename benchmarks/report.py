@@ -1,4 +1,4 @@
-"""The report on 50,000 hotel reviews: agreement with the guests' own ratings, honesty, size and speed."""
+"""The report on every third hotel with 50 reviews: agreement with its guests' ratings, honesty, size and speed."""
 
 import shutil
 import tempfile
@@ -22,8 +22,7 @@ def part_of(result, documents):
 
 
 def agreement(result):
-    hotels = result.documents.filter(pl.len().over("item") >= 50)
-    figures = {}
+    hotels, figures = result.documents, {}
     for aspect in ASPECTS:
         guests = hotels.group_by(group="item").agg(guests=pl.col("aspect_ratings").struct[aspect].mean())
         both = result.comparisons.filter(aspect=aspect).join(guests, "group").drop_nulls("guests")
@@ -91,7 +90,7 @@ def speed(result):
             playwright.chromium.launch(executable_path=shutil.which("chromium")),
             Path(folder, "report.html"),
         )
-        for size in (500, 5000, len(result.documents)):
+        for size in (len(result.documents) // share for share in (100, 10, 1)):
             part_of(result, result.documents.sample(size, seed=0)).save(folder)
             rebuilt, times = measure("-m", "voxpop", "report", folder), []
             for _ in range(5):
@@ -131,7 +130,8 @@ if __name__ == "__main__":
     arguments.add_argument("--part", choices=parts, action="append", help="the default is all of them")
     options = arguments.parse_args()
     if not options.result.exists():
-        command = ("analyze", options.data / f"{HOTELS}.jsonl.gz", "--aspects", ",".join(ASPECTS), "-o", options.result)
-        print("analyze: {:.0f} s, {:.2f} GB".format(*measure("-m", "voxpop", *command)), flush=True)
+        reviews = pl.read_ndjson(options.data / f"{HOTELS}.jsonl.gz", infer_schema_length=None)
+        reviews = reviews.filter(pl.len().over("item") >= 50).filter(pl.col("item").rank("dense") % 3 == 0)
+        voxpop.analyze(reviews, aspects=ASPECTS).save(options.result)
     for name in options.part or parts:
         parts[name](voxpop.load(options.result))
