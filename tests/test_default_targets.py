@@ -56,7 +56,7 @@ def test_the_post_that_is_answered_counts():
 
 def test_a_row_depends_on_no_other_row_nor_on_its_label():
     story = "We talked about the weather on the drive to my sister's house, where we spent Sunday. " * 30
-    long = f"{story}Kelp is awful, but zinc is great. {story}"
+    long = f"{story}I hate kelp. I love zinc. {story}"
     rows = [{"text": long, "target": target} for target in ("kelp", "zinc", "weather", "absent", None)]
     rows += [{"text": "Great", "sentiment": "negative"}, {"text": None}, {"text": "a  b", "start": 1, "end": 2}]
     rows += [{"text": "[SEP] zinc [CLS]", "target": "zinc"}, *({"text": f"Day {n} went well"} for n in range(130))]

@@ -146,8 +146,9 @@ def test_no_mention_at_all_still_gives_a_result(tmp_path):
     assert voxpop.load(tmp_path).summary.row(0) == ("zinc", 0, 0, 0, 0, None, None, None)
 
 
-def test_a_mention_after_5000_words_gets_its_own_context():
-    opinions = voxpop.analyze(["What a great day. " * 1250 + "Zinc is awful"], targets="zinc", model="lexicon").opinions
+@pytest.mark.parametrize("model", ["default", "lexicon"])
+def test_a_mention_after_5000_words_gets_its_own_context(model):
+    opinions = voxpop.analyze(["What a great day. " * 1250 + "Zinc is awful"], targets="zinc", model=model).opinions
     assert opinions.select("quote", "sentiment").rows() == [("Zinc is awful", "negative")]
 
 
