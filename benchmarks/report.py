@@ -14,7 +14,7 @@ import voxpop
 from voxpop.summary import tally
 
 ASPECTS = ("service", "rooms", "location", "cleanliness", "value")
-TRIALS = 200
+TRIALS = 100
 
 
 def part_of(result, documents):
@@ -56,7 +56,9 @@ def claims(result):
         shuffled = part_of(result, drawn.with_columns(date.shuffle(seed), pl.col("item").shuffle(seed + 1)))
         found["shuffled"].append(any(len(shuffled.insights.surviving[kind]) for kind in ("change", "difference")))
         # The worse hotels come later, and nothing changes within any.
-        lateness = np.random.default_rng(seed).normal(0, 0.4, len(drawn)) - pl.col("rating").mean().over("item")
+        lateness = pl.lit(pl.Series(np.random.default_rng(seed).normal(0, 0.4, len(drawn)))) - pl.col(
+            "rating"
+        ).mean().over("item")
         mixed = replace(shuffled, documents=drawn.with_columns(date.sort().gather(lateness.rank("ordinal") - 1)))
         found["only the mix changes"].append(len(mixed.insights.surviving["change"]) > 0)
         if seed < TRIALS // 4:

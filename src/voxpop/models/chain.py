@@ -52,7 +52,7 @@ def solve(evidence: Floats, documents: Ints, experts: Experts, document_prior: f
     """From `evidence` [segment, class, aspect, sentiment], the posteriors of the pairs and of the classes.
 
     Document `d` has the segments `documents[d]:documents[d + 1]`. The chain is exact given the document's mix of
-    aspects, which is each aspect's expected count in the other segments, plus `document_prior`. With None, there is no mix.
+    aspects, which is each aspect's expected count in the other segments, plus `document_prior`. None leaves it out.
     """
     stay, change = experts.aspects[:, 0, 0].copy(), experts.aspects[:, 0, -1].copy()
     # Aspects go last, because there are more of them to vectorise over.
