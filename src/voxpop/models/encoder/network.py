@@ -92,6 +92,12 @@ class Network(nn.Module):
             yield value.item()
 
     @torch.no_grad()
+    def move_toward(self, other: "Network", share: float) -> None:
+        for own, theirs in zip(self.parameters(), other.parameters(), strict=True):
+            if own.requires_grad:
+                own.lerp_(theirs, share)
+
+    @torch.no_grad()
     def adapter(self, samples: Iterable[Padded]) -> dict[str, NDArray[np.float16]]:
         """The trained arrays, and how far each matrix's inputs reach on `samples`."""
         arrays = {name: array for name, array in self.base.named_parameters() if array.requires_grad}

@@ -23,6 +23,8 @@ from voxpop.work import Progress
 
 _STRETCHES = 16  # in a batch
 _RANK = 16  # of a new adapter
+_ALONE = 0.5  # of replies are read without their thread, or the model learns each thread's mood by heart
+_ENOUGH = 500  # labels; with fewer, up to half of the change is taken back, since it overshoots
 _CLAUSE = 5  # tokens; a label on a span this long also teaches the sentiment of segments
 
 
@@ -40,11 +42,16 @@ class _Course:
         self.labels = torch.tensor(examples.rows[label].to_numpy(), device=DEVICE)
         self.planned = list(plan(speller, examples, label == "general").items()) if len(examples) else []
 
-    def batches(self, rng: np.random.Generator) -> Iterator[_Batch]:
-        lengths = np.array([len(stretch.ids) for stretch, _ in self.planned])
+    def batches(self, rng: np.random.Generator, alone: float = 0) -> Iterator[_Batch]:
+        """A share `alone` of the stretches come without the posts that they answer."""
+        planned = [
+            (stretch._replace(ids=stretch.ids[: stretch.context]) if chance < alone else stretch, readings)
+            for (stretch, readings), chance in zip(self.planned, rng.random(len(self.planned)), strict=True)
+        ]
+        lengths = np.array([len(stretch.ids) for stretch, _ in planned])
         order = np.argsort(lengths * rng.uniform(1, 1.5, len(lengths)))
         for first in rng.permutation(range(0, len(order), _STRETCHES)):
-            chosen = [self.planned[at] for at in order[first : first + _STRETCHES]]
+            chosen = [planned[at] for at in order[first : first + _STRETCHES]]
             table = torch.tensor([(row, *each) for row, (_, readings) in enumerate(chosen) for each in readings])
             spans, rest = table[:, [0, 2, 3, 4]], table.to(DEVICE)
             yield _Batch(pad([stretch for stretch, _ in chosen]), spans, rest[:, 1], rest[:, 5:])
@@ -75,7 +82,7 @@ def tune(
 
     each = math.ceil(len(course.planned) / _STRETCHES)
     epochs = epochs or int(np.clip(round((300 if start else 900) / each), 3, 8))
-    batches = (batch for _ in range(epochs) for batch in course.batches(rng))
+    batches = (batch for _ in range(epochs) for batch in course.batches(rng, _ALONE))
     history: list[dict[str, Any]] = []
     losses = []
     for step, value in enumerate(network.learn(batches, epochs * each, 3e-4 if start else 6e-4, loss), 1):
@@ -86,6 +93,8 @@ def tune(
             if checks.planned:
                 scores = Scores.of(checks.labels.numpy(force=True), _predict(network, checks, classes), label)
                 history[-1] |= {"dev_accuracy": scores.accuracy, "dev_macro_f1": scores.macro_f1}
+    if anchor:
+        network.move_toward(anchor, max(0.5 - len(known) / _ENOUGH / 2, 0))
     samples = (batch.padded for batch, _ in zip(course.batches(rng), range(8), strict=False))
     return EncoderModel(Adapter(base, network.adapter(samples)), label, history)
 
