@@ -1,9 +1,11 @@
 import json
+import shutil
 import sys
 
 import polars as pl
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 import voxpop
 from voxpop.cli.analysing import SAMPLE
@@ -21,6 +23,14 @@ def reviews():
 @pytest.fixture(scope="session")
 def result():
     return voxpop.analyze(SAMPLE)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (path := next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)):
+        pytest.skip("needs Chromium on the PATH, which .ci/run installs")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import shutil
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -10,19 +9,11 @@ import numpy as np
 import polars as pl
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import voxpop
 
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-pytestmark = pytest.mark.skipif(not BROWSER, reason="needs Chromium on the PATH, which .ci/run installs")
 SIDES = {"negative": -1, "neutral": 0, "positive": 1}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER)
 
 
 @pytest.fixture(scope="module")

@@ -139,3 +139,11 @@ def test_a_damaged_or_newer_result_gets_a_message(result, tmp_path, name, conten
     (tmp_path / name).write_text(content)
     with pytest.raises(voxpop.VoxpopError, match=message):
         voxpop.load(tmp_path)
+
+
+@pytest.mark.parametrize("names", [["input_status"], ["status", "input_status"], ["quoted"]])
+def test_a_column_named_like_one_of_voxpops_can_be_compared_by(names):
+    rows = [{"text": "Zinc is great", **{name: f"my {name}" for name in names}}]
+    result = voxpop.analyze(rows, targets="zinc", model="lexicon")
+    for name in names:
+        assert result.by(name).insights.facets.groups[name].to_list() == [f"my {name}"]

@@ -8,7 +8,10 @@ from voxpop.errors import VoxpopError
 if TYPE_CHECKING:
     from voxpop.exploring.counts import mentions
     from voxpop.exploring.embedding import embed
+    from voxpop.labelling.agreement import agreement
+    from voxpop.labelling.exchange import export_labels, import_labels
     from voxpop.learning.evaluation import evaluate
+    from voxpop.learning.from_labels import compare
     from voxpop.learning.training import predict, train
     from voxpop.opinions.aspects import segment
     from voxpop.pipeline import analyze
@@ -18,9 +21,13 @@ if TYPE_CHECKING:
 __all__ = [
     "Result",
     "VoxpopError",
+    "agreement",
     "analyze",
+    "compare",
     "embed",
     "evaluate",
+    "export_labels",
+    "import_labels",
     "load",
     "load_model",
     "mentions",
@@ -32,9 +39,13 @@ __all__ = [
 
 _HOMES = {
     "Result": "result",
+    "agreement": "labelling.agreement",
     "analyze": "pipeline",
+    "compare": "learning.from_labels",
     "embed": "exploring.embedding",
     "evaluate": "learning.evaluation",
+    "export_labels": "labelling.exchange",
+    "import_labels": "labelling.exchange",
     "load": "result",
     "load_model": "storage.model",
     "mentions": "exploring.counts",

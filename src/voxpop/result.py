@@ -11,9 +11,12 @@ import polars as pl
 
 from voxpop import corrections
 from voxpop.cleaning.documents import own_columns
+from voxpop.insights.checks import Checks
 from voxpop.insights.facets import Facets, authors, choose_columns
 from voxpop.insights.tables import Insights
 from voxpop.insights.words import telling_words
+from voxpop.labelling.items import RESERVED, items_of, random_sample
+from voxpop.labels import OTHER
 from voxpop.models import catalog
 from voxpop.models.examples import ModelWithTargets
 from voxpop.models.lazaridou.model import CUE_COLUMNS, DiscourseModel
@@ -21,6 +24,7 @@ from voxpop.reading.columns import has_threads
 from voxpop.report import page, workbook
 from voxpop.report.charts import Charts
 from voxpop.storage import output
+from voxpop.storage.labels import LABELS, RANDOM, Store
 from voxpop.storage.manifest import opened, write_manifest
 from voxpop.storage.model import load_model, write_data
 from voxpop.summary import counted, summarize
@@ -54,6 +58,7 @@ class Result:
     model: catalog.AnalysisModel
     run: Run
     uncorrected: pl.DataFrame  # the opinions under the model's own names, so that a correction can be undone
+    labels: pl.DataFrame = field(default_factory=LABELS.to_frame)  # people's, from the store in its folder
 
     @classmethod
     def of(cls, documents: pl.DataFrame, uncorrected: pl.DataFrame, model: catalog.AnalysisModel, run: Run) -> Self:
@@ -72,7 +77,8 @@ class Result:
         """A result with other names, which its model keeps. `merge` lists the aspects under each new name."""
         changes = corrections.as_changes(rename, merge, drop)
         renamed = corrections.revised(self.model.aspects, {} if reset else self.model.renamed, changes)
-        return self.of(self.documents, self.uncorrected, replace(self.model, renamed=renamed), self.run)
+        corrected = self.of(self.documents, self.uncorrected, replace(self.model, renamed=renamed), self.run)
+        return replace(corrected, labels=self.labels)
 
     def by(self, *columns: str) -> Self:
         """A result that is compared by these columns of the input, beside its item."""
@@ -106,6 +112,16 @@ class Result:
     @property
     def comparisons(self) -> pl.DataFrame:
         return self.insights.comparisons
+
+    @cached_property
+    def checks(self) -> Checks:
+        """The model's `accuracy` on the random share of the labels, and the `shares` corrected by it."""
+        shares = self.labels["share"]
+        items = items_of(self.documents, self.opinions if RANDOM in shares else self.opinions.clear())
+        unseen = items if (shares == RANDOM).all() else items.filter(RESERVED)
+        aspects = self.summary.filter(pl.col("aspect") != OTHER)["aspect"].to_list()
+        sample = random_sample(items, self.labels, self.model.renamed)
+        return Checks(sample, unseen, aspects, isinstance(self.model, ModelWithTargets))
 
     @property
     def charts(self) -> Charts:
@@ -142,8 +158,12 @@ class Result:
         return page.for_notebook(self.insights)
 
     def save(self, folder: str | os.PathLike[str], *, excel: bool = False) -> None:
-        """Write the tables, the model and the report. An earlier result there is replaced; no other file is."""
+        """Write the tables, the model and the report. An earlier result there is replaced; no other file is.
+
+        Labels in the folder stay, and the report is checked against them.
+        """
         folder = Path(folder)
+        checked = replace(self, labels=Store(folder).labels()) if Store(folder).exists() else self
         output.check_folder(folder, output.RESULT_FILES)
         excel = workbook.is_due(folder / output.WORKBOOK, excel)
         with output.staged(folder) as scratch:
@@ -157,9 +177,9 @@ class Result:
             output.write_csv(self.cues, scratch / output.CUES)
             (scratch / output.MODEL).mkdir()
             write_data(catalog.to_data(self.model), *(scratch / output.MODEL / name for name in output.MODEL_FILES))
-            (scratch / output.REPORT).write_bytes(page.render(self).encode())
+            (scratch / output.REPORT).write_bytes(page.render(checked).encode())
             if excel:
-                workbook.write(self, scratch / output.WORKBOOK)
+                workbook.write(checked, scratch / output.WORKBOOK)
         if not self.model.renamed:
             (folder / output.UNCORRECTED).unlink(missing_ok=True)
 
@@ -179,4 +199,5 @@ def load(folder: str | os.PathLike[str]) -> Result:
             model,
             Run(**{name: value for name, value in values.items() if name in Run.__annotations__}),
             pl.read_parquet(folder / output.UNCORRECTED, glob=False) if model.renamed else opinions,
+            Store(folder).labels(),
         )

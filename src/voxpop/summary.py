@@ -9,7 +9,7 @@ from voxpop.labels import OTHER, SENTIMENTS
 # An opinion's sentiment as 1, 0 or -1
 SIDE = (pl.col("sentiment") == "positive").cast(pl.Int32) - (pl.col("sentiment") == "negative").cast(pl.Int32)
 COUNTS = ("documents", *SENTIMENTS)
-_Z = 1.959964  # 95% intervals
+Z = 1.959964  # 95% intervals
 
 
 def counted(opinions: pl.DataFrame) -> pl.DataFrame:
@@ -43,18 +43,22 @@ def tally(cast: pl.DataFrame, *keys: str) -> pl.DataFrame:
         overall=polar.mean() - mean.mean() ** 2,
     )
 
-    # Kish's effective size, given how far an author's documents agree; then Bonett and Price's interval.
+    # Kish's effective size, given how far an author's documents agree
     agreement = (1 - pl.col("within") / (pl.col("overall") + 1e-9)).clip(0, 1)
     size = documents / (1 + (pl.col("company") - 1) * agreement)
-    positive, negative = ((pl.col(name) / documents * size + 1) / (size + 2) for name in ("positive", "negative"))
-    margin = _Z * ((positive + negative - (positive - negative) ** 2) / (size + 2)).sqrt()
-    return groups.select(
-        *keys,
-        *COUNTS,
-        net=((pl.col("positive") - pl.col("negative")) / documents).round(4),
-        net_low=(positive - negative - margin).clip(-1, 1).round(4),
-        net_high=(positive - negative + margin).clip(-1, 1).round(4),
-    ).sort(keys)
+    positive, negative = pl.col("positive"), pl.col("negative")
+    net = ((positive - negative) / documents).round(4).alias("net")
+    return groups.select(*keys, *COUNTS, net, *net_interval(positive / documents, negative / documents, size)).sort(
+        keys
+    )
+
+
+def net_interval(positive: pl.Expr, negative: pl.Expr, size: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
+    """Bonett and Price's, from the two shares of `size` independent votes."""
+    positive, negative = ((share * size + 1) / (size + 2) for share in (positive, negative))
+    margin = Z * ((positive + negative - (positive - negative) ** 2) / (size + 2)).sqrt()
+    low, high = ((positive - negative + sign * margin).clip(-1, 1).round(4) for sign in (-1, 1))
+    return low.alias("net_low"), high.alias("net_high")
 
 
 def summarize(opinions: pl.DataFrame, authors: pl.DataFrame, aspects: Sequence[str]) -> pl.DataFrame:

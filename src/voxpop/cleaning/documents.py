@@ -1,5 +1,6 @@
 """One document for each row: its id, its text and whether it is analysed."""
 
+import re
 from collections import Counter
 
 import polars as pl
@@ -10,7 +11,7 @@ from voxpop.errors import VoxpopError
 from voxpop.labels import ANALYSED
 from voxpop.reading.columns import Roles, has_threads
 from voxpop.reading.sources import Rows
-from voxpop.threads.ordering import arrange
+from voxpop.threads.ordering import LINKS, arrange
 
 LONGEST_DOCUMENT = 2_000_000  # characters
 
@@ -27,7 +28,7 @@ def build_documents(rows: Rows, forum: bool = False) -> tuple[pl.DataFrame, dict
     """
     check_lengths(rows.fields.select(pl.sum_horizontal(pl.col("title", "text").str.len_chars())).to_series())
     forum, removed = forum or rows.threaded, Counter[str]()
-    places = arrange(rows.fields.select("id", "thread_id", "parent_id", "position", "date"))
+    places = arrange(rows.fields.select(LINKS))
     title, _ = readable(rows.fields["title"].fill_null(""), False, removed)
     body, quoted = readable(rows.fields["text"].fill_null(""), forum, removed)
     fields = rows.fields.with_columns(*places, title=title, text=body, quoted=quoted)
@@ -68,7 +69,7 @@ def with_own_columns(documents: pl.DataFrame, rows: Rows) -> pl.DataFrame:
     table = documents.select("doc_id", "text", "status", *quoted, *(["thread", "place"] if rows.threaded else []))
     for column in rows.own.drop(rows.roles["text"]):
         name = column.name
-        while name in table.columns or (name != column.name and name in rows.own.columns):
+        while name in (*table.columns, "quoted") or (name != column.name and name in rows.own.columns):
             name = f"input_{name}"
         table = table.with_columns(column.alias(name))
     return table
@@ -77,8 +78,10 @@ def with_own_columns(documents: pl.DataFrame, rows: Rows) -> pl.DataFrame:
 def own_columns(documents: pl.DataFrame, roles: Roles) -> pl.DataFrame:
     """The user's columns under their own names, from what `with_own_columns` gave."""
     ours = ["doc_id", "text", "status", "quoted", *(["thread", "place"] if has_threads(roles) else [])]
-    moved = {f"input_{name}": name for name in ours if f"input_{name}" in documents.columns}
-    return documents.drop(ours, strict=False).rename(moved)
+    # The longest is the one that was moved. It keeps its present name too, in case that is what the user called it.
+    stems = {column: re.sub("^(?:input_)+", "", column) for column in sorted(documents.columns, key=len)}
+    moved = {stem: documents[column] for column, stem in stems.items() if stem in ours and stem != column}
+    return documents.drop(ours, strict=False).with_columns(**moved)
 
 
 def _own_title() -> pl.Expr:

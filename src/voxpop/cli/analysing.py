@@ -75,10 +75,12 @@ def analyze(
     from voxpop.cli import terminal
     from voxpop.report import workbook
     from voxpop.storage import output
+    from voxpop.storage.labels import Store
 
     paths = inputs or [SAMPLE]
     protect_folder([*paths, aspects, targets, lexicon], out, output.RESULT_FILES)
     workbook.is_due(out / output.WORKBOOK, excel)  # refuses before the work, not after
+    Store(out).labels()  # likewise, if they are damaged
     columns = named_columns(text=text_column, title=title_column, id=id_column, date=date_column, author=author_column)
     columns |= named_columns(rating=rating_column, item=item_column)
     columns |= named_columns(thread_id=thread_id_column, parent_id=parent_id_column, position=position_column)

@@ -8,12 +8,13 @@ import typer
 
 from voxpop.cli.analysing import analyze, segment
 from voxpop.cli.exploring import embed, mentions
+from voxpop.cli.labelling import agreement, label
 from voxpop.cli.learning import evaluate, predict, train
 from voxpop.cli.reporting import report
 from voxpop.errors import VoxpopError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (analyze, report, mentions, embed, train, predict, evaluate, segment):
+for command in (analyze, report, label, agreement, mentions, embed, train, predict, evaluate, segment):
     app.command()(command)
 
 

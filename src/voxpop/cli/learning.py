@@ -48,9 +48,11 @@ def train(
     lexicon: Lexicon = None,
     seed: Seed = 0,
 ) -> None:
-    """Train a model on labelled rows."""
-    from voxpop.cli import terminal
+    """Train a model on labelled rows, or on the labels in a folder that analyze wrote."""
+    from voxpop.cli import label_tables, terminal
+    from voxpop.opinions.targets import target_model
     from voxpop.storage.model import check_model_folder
+    from voxpop.storage.output import result_folder
 
     check_model_folder(out)
     with terminal.progress_bars() as progress:
@@ -72,8 +74,12 @@ def train(
             epochs=epochs,
         )
     voxpop.save_model(trained, out)
-    terminal.show_epochs(getattr(trained, "history", []))
-    typer.echo(f"Saved {trained.name}, which predicts {trained.label}, to {out}")
+    judge = target_model(trained)
+    terminal.show_epochs(getattr(judge, "history", []))
+    typer.echo(f"Saved {judge.name}, which predicts {judge.label}, to {out}")
+    if (folder := result_folder(files)) and judge.label == "sentiment":
+        label_tables.show_comparison(voxpop.compare(folder, trained))
+        typer.echo(f"To use it, and measure it in the report: voxpop analyze INPUT --model {out} -o {folder}")
 
 
 def predict(

@@ -58,25 +58,25 @@ def show_summary(result: "Result", report: Path) -> None:
         )
         for row in shown.iter_rows(named=True)
     ]
-    _table([subject.title(), f"{noun.title()}s", *map(str.title, SENTIMENTS), "Net (95%)"], rows)
+    table([subject.title(), f"{noun.title()}s", *map(str.title, SENTIMENTS), "Net (95%)"], rows)
     _the_rest(len(mentioned) - len(shown), result.summary.filter(documents=0)["aspect"])
 
     for sentence in result.findings["sentence"]:
-        _say(f"- {sentence}")
+        say(f"- {sentence}")
     if problem := result.insights.facets.calendar.problem:
-        _say(f"No trends, because {problem}; write dates as 2024-01-31.")
+        say(f"No trends, because {problem}; write dates as 2024-01-31.")
 
     statuses = dict(result.documents["status"].value_counts().sort("status").rows())
     analysed = statuses.pop(ANALYSED, 0)
     skipped = "".join(f"; {count:,} {status}" for status, count in statuses.items())
     columns = ", ".join(role if role == column else f"{role}={column!r}" for role, column in result.run.columns.items())
     scale = f"; ratings out of {result.run.rating_scale}" if result.run.rating_scale else ""
-    _say(f"Analysed {analysed:,} of {len(result.documents):,} rows{skipped}. Columns: {columns}{scale}.")
+    say(f"Analysed {analysed:,} of {len(result.documents):,} rows{skipped}. Columns: {columns}{scale}.")
     if result.about:
-        _say(f"Left out {result.summary['unrelated'].sum():,} mentions that do not relate to {result.about}.")
+        say(f"Left out {result.summary['unrelated'].sum():,} mentions that do not relate to {result.about}.")
     if result.run.removed:
-        _say(f"Removed: {', '.join(f'{kind} {count:,}' for kind, count in result.run.removed.items())}.")
-    _say(f"Report: {report}")
+        say(f"Removed: {', '.join(f'{kind} {count:,}' for kind, count in result.run.removed.items())}.")
+    say(f"Report: {report}")
 
 
 def show_mentions(found: "Mentions") -> None:
@@ -84,16 +84,16 @@ def show_mentions(found: "Mentions") -> None:
     synonyms = spelled.agg(synonyms=pl.format("{} {}", "synonym", "mentions").str.join(", "))
     seen = found.targets.filter(pl.col("mentions") + pl.col("set_aside") > 0)
     shown = seen.head(_LONGEST_LIST).join(synonyms, "target", "left", maintain_order="left")
-    _table(["Target", "Posts", "Mentions", "Set aside", "By synonym"], shown.rows(), last_is_text=True)
+    table(["Target", "Posts", "Mentions", "Set aside", "By synonym"], shown.rows(), last_is_text=True)
     _the_rest(len(seen) - len(shown), found.targets.filter(mentions=0, set_aside=0)["target"])
     if len(found.suggestions):
-        _say("\nPossible further synonyms; check them before you add them to your list:")
-        _table(["Target", "Word", "Count", "Reason"], found.suggestions.head(_LONGEST_LIST).rows(), last_is_text=True)
+        say("\nPossible further synonyms; check them before you add them to your list:")
+        table(["Target", "Word", "Count", "Reason"], found.suggestions.head(_LONGEST_LIST).rows(), last_is_text=True)
 
 
 def show_neighbours(neighbours: pl.DataFrame) -> None:
     joined = neighbours.group_by("word", maintain_order=True).agg(pl.col("neighbour").str.join(", "))
-    _table(["Word", "Nearest neighbours"], joined.head(_LONGEST_LIST).rows(), last_is_text=True)
+    table(["Word", "Nearest neighbours"], joined.head(_LONGEST_LIST).rows(), last_is_text=True)
 
 
 def show_epochs(history: Sequence[dict[str, Any]]) -> None:
@@ -103,47 +103,47 @@ def show_epochs(history: Sequence[dict[str, Any]]) -> None:
         (f"{row['epoch']}{' (kept)' if row.get('kept') else ''}", f"{row['loss']:.3f}", *map(row.get, figures))
         for row in history
     ]
-    _table(["Epoch", "Loss", *figures.values()], rows)
+    table(["Epoch", "Loss", *figures.values()], rows)
 
 
 def show_evaluation(evaluation: "Evaluation") -> None:
     scores = evaluation.scores
     figures = f"accuracy {scores.accuracy:.1f}, macro-F1 {scores.macro_f1:.1f}"
-    _say(f"{evaluation.model} on {scores.rows:,} rows of {evaluation.label}: {figures}\n")
-    _table(["Class", "Rows", "Precision", "Recall", "F1"], scores.classes.rows())
-    _say("")
-    _table(["Labelled \\ predicted", *scores.names], scores.confusion.rows())
+    say(f"{evaluation.model} on {scores.rows:,} rows of {evaluation.label}: {figures}\n")
+    table(["Class", "Rows", "Precision", "Recall", "F1"], scores.classes.rows())
+    say("")
+    table(["Labelled \\ predicted", *scores.names], scores.confusion.rows())
     if len(evaluation.folds) > 1:
-        _say("")
-        _table(["Fold", "Rows", "Accuracy", "Macro-F1"], evaluation.folds.rows())
+        say("")
+        table(["Fold", "Rows", "Accuracy", "Macro-F1"], evaluation.folds.rows())
     elif len(evaluation.epochs):
-        _say("")
+        say("")
         show_epochs(evaluation.epochs.to_dicts())
     if len(evaluation.sizes):
-        _say("")
-        _table(["Training rows", "Accuracy", "Macro-F1"], evaluation.sizes.rows())
+        say("")
+        table(["Training rows", "Accuracy", "Macro-F1"], evaluation.sizes.rows())
 
 
 def _the_rest(hidden: int, unmentioned: pl.Series) -> None:
     if hidden:
-        _say(f"... and {hidden:,} more, which the saved tables list.")
+        say(f"... and {hidden:,} more, which the saved tables list.")
     if len(unmentioned):
         names = ", ".join(unmentioned) if len(unmentioned) <= _LONGEST_LIST else f"{len(unmentioned):,} targets"
-        _say(f"0 mentions: {names}.")
+        say(f"0 mentions: {names}.")
 
 
-def _table(headings: list[str], rows: Sequence[Iterable[object]], last_is_text: bool = False) -> None:
-    table = Table(headings[0], box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False, show_edge=False)
+def table(headings: list[str], rows: Sequence[Iterable[object]], last_is_text: bool = False) -> None:
+    shown = Table(headings[0], box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False, show_edge=False)
     for heading in headings[1:]:
         text = last_is_text and heading == headings[-1]
-        table.add_column(heading, justify="left" if text else "right", no_wrap=not text)
+        shown.add_column(heading, justify="left" if text else "right", no_wrap=not text)
     for row in rows:
-        table.add_row(
+        shown.add_row(
             *(format("" if cell is None else cell, {int: ",", float: ".1f"}.get(type(cell), "")) for cell in row)
         )
     if rows:
-        _say(table)
+        say(shown)
 
 
-def _say(what: str | Table) -> None:
+def say(what: str | Table) -> None:
     Console(markup=False, emoji=False, highlight=False).print(what, soft_wrap=isinstance(what, str))

@@ -7,34 +7,36 @@ import polars as pl
 from voxpop.cleaning.documents import DELETED, check_lengths
 from voxpop.cleaning.texts import readable
 from voxpop.errors import VoxpopError
-from voxpop.labels import CLASSES, SENTIMENTS
+from voxpop.labels import SENTIMENTS
 from voxpop.models.examples import Examples
 from voxpop.reading.columns import assign_roles, simplify
 from voxpop.reading.sources import Source, as_text, frames
 from voxpop.targets.matching import first_mentions
-from voxpop.threads.ordering import arrange
+from voxpop.threads.ordering import LINKS, arrange
 
-_LINKS = ("id", "thread_id", "parent_id", "position", "date")
 _SENTIMENT_SPELLINGS = {name: number for number, side in enumerate(SENTIMENTS) for name in (side, side[:3])}
+_TRUTHS = {"false": 0, "true": 1, "no": 0, "yes": 1, "0": 0, "1": 1, "0.0": 0, "1.0": 1}
 _SPELLINGS = {
     "sentiment": _SENTIMENT_SPELLINGS,
     "general": _SENTIMENT_SPELLINGS,
-    "relevant": {"false": 0, "true": 1, "no": 0, "yes": 1, "0": 0, "1": 1, "0.0": 0, "1.0": 1},
+    "relevant": _TRUTHS,
+    "held_out": _TRUTHS,
 }
 
 
-def read_examples(source: Source, *, labels: bool, columns: dict[str, str] | None = None) -> Examples:
-    """One example for each row, in order. Without `labels`, no label is read."""
-    rows = pl.concat(_checked(frame, name, labels, columns or {}) for name, frame in frames(source, columns or {}))
+def read_examples(source: Source, *, labels: bool, columns: dict[str, str] | None = None, title: str = "") -> Examples:
+    """One example for each row, in order. Without `labels`, no label is read. Messages use any `title`."""
+    columns = columns or {}
+    rows = pl.concat(_checked(frame, title or name, labels, columns) for name, frame in frames(source, columns))
 
     # Rows that mark different targets in one post are one post. With no id or position, they must be adjacent.
     stretch = pl.when(pl.all_horizontal(pl.col("id", "position").is_null())).then(pl.col("text").rle_id())
-    rows, same_post = rows.with_columns(stretch=stretch), pl.struct(*_LINKS, "text", "stretch")
+    rows, same_post = rows.with_columns(stretch=stretch), pl.struct(*LINKS, "text", "stretch")
     rows = rows.with_row_index("post").with_columns(pl.col("post").min().over(same_post))
     posts = rows.with_columns(marked=pl.col("start").is_not_null().any().over("post")).filter(
         same_post.is_first_distinct()
     )
-    posts = posts.hstack(arrange(posts.select(_LINKS))).sort("thread", "place")
+    posts = posts.hstack(arrange(posts.select(LINKS))).sort("thread", "place")
     rows = rows.with_columns(pl.col("post").replace_strict(posts["post"], pl.int_range(len(posts), eager=True)))
 
     # Offsets refer to a text as it was given, so only the others can lose their markup and quotes.
@@ -43,16 +45,19 @@ def read_examples(source: Source, *, labels: bool, columns: dict[str, str] | Non
     posts = posts.with_columns(text=cleaned.fill_null(posts["text"]), quoted=quoted)
     posts = posts.with_columns(readable=(text.str.strip_chars() != "") & ~text.str.contains(DELETED))
 
-    rows = rows.drop("text", "stretch", *_LINKS).with_columns(text=posts["text"].gather(rows["post"]))
+    rows = rows.drop("text", "stretch", *LINKS).with_columns(text=posts["text"].gather(rows["post"]))
     examples = Examples.in_threads(posts, _with_spans(rows).drop("text"))
     return _with_general_around(examples) if labels else examples
 
 
 def _checked(frame: pl.DataFrame, source: str, labels: bool, chosen: dict[str, str]) -> pl.DataFrame:
     roles = assign_roles(frame.columns, chosen, source)
-    roles |= {simplify(column): column for column in reversed(frame.columns) if simplify(column) not in roles}
-    names = ("text", *_LINKS, "target", "start", "end", *(CLASSES if labels else ()))
-    rows = frame.select(as_text(frame, roles.get(name)).alias(name) for name in names)
+    spelled = {simplify(column): column for column in reversed(frame.columns)}
+    further = ("target", "start", "end", *(_SPELLINGS if labels else ()))
+    found = {name: roles.get(name) for name in ("text", *LINKS)} | {
+        name: spelled.get(simplify(name)) for name in further
+    }
+    rows = frame.select(as_text(frame, column).alias(name) for name, column in found.items())
     rows = rows.with_columns(pl.exclude("text").str.strip_chars().replace("", None), pl.col("text").fill_null(""))
     check_lengths(rows["text"].str.len_chars())
 
@@ -75,7 +80,7 @@ def _checked(frame: pl.DataFrame, source: str, labels: bool, chosen: dict[str, s
     )
     for label, spellings in _SPELLINGS.items() if labels else ():
         number = pl.col(label).str.to_lowercase().replace_strict(spellings, default=None, return_dtype=pl.Int64)
-        allowed = "true or false" if label == "relevant" else "negative, neutral or positive"
+        allowed = "true or false" if spellings is _TRUTHS else "negative, neutral or positive"
         refuse(
             pl.col(label).is_not_null() & number.is_null(), f"the {label} {{{label}!r}}; write {allowed}, or nothing"
         )

@@ -11,8 +11,8 @@ from voxpop.extras import require_train_extra
 from voxpop.labels import CLASSES, DEFAULT
 from voxpop.learning import splits
 from voxpop.learning.rows import read_examples
-from voxpop.models.catalog import TRAINED_MODELS
-from voxpop.models.encoder.bases import Base, choose_base
+from voxpop.models.catalog import TRAINED_MODELS, Model
+from voxpop.models.encoder.bases import SMALL, Base, choose_base
 from voxpop.models.encoder.targets import EncoderModel
 from voxpop.models.examples import Examples, TargetModel
 from voxpop.models.fogh.settings import LEXICONS, LSTMS, PRESETS, Settings, preset_settings
@@ -20,6 +20,7 @@ from voxpop.opinions.targets import LexiconSource, check_topic, judge, target_mo
 from voxpop.options import check_choice, check_number, check_seed
 from voxpop.reading.sources import Source
 from voxpop.storage.model import ModelSource, name_or_model
+from voxpop.storage.output import result_folder
 from voxpop.work import Progress, Workers, silent
 
 _DEV_SHARE, _FEWEST_DEV_ROWS = 0.1, 10
@@ -36,14 +37,23 @@ def train(
     seed: int = 0,
     progress: Progress = silent,
     **settings: Any,
-) -> TargetModel:
-    """Learn from labelled rows. docs/training.md describes each argument."""
+) -> Model:
+    """Learn from labelled rows, or from the labels in a result's folder. docs/training.md describes each argument."""
     check_choice("model", model, (DEFAULT, *LEXICONS, *TRAINED_MODELS))
     check_choice("preset", preset, PRESETS)
-    examples = read_examples(source, labels=True)
-    if model in LEXICONS:
-        return target_model(model, preset, lexicon)
-    return Trainer.of(model, examples, dev, preset, seed, progress, settings).fit(examples)
+
+    def learn(rows: Source) -> TargetModel:
+        examples = read_examples(rows, labels=True)
+        if model in LEXICONS:
+            return target_model(model, preset, lexicon)
+        return Trainer.of(model, examples, dev, preset, seed, progress, settings).fit(examples)
+
+    if not (folder := result_folder(source)):
+        return learn(source)
+    from voxpop.learning.from_labels import train_for_result
+
+    small = model == DEFAULT and choose_base(settings.get("encoder") or "small") == SMALL
+    return train_for_result(folder, learn, small, progress)
 
 
 def predict(
@@ -120,7 +130,9 @@ class Trainer:
     def fit(self, examples: Examples) -> TargetModel:
         """Rows without the label still serve as context, and to learn vectors from."""
         label = self.settings.label
-        known = labelled(examples, label, "to train on")
+        known = labelled(examples, label, "to train on").where(pl.col("held_out").fill_null(0) == 0)
+        if not len(known):
+            raise VoxpopError("Every label is held out to measure models; label some items outside the random share.")
         if known.rows[label].n_unique() < 2:
             only = CLASSES[label][known.rows[label][0]]
             raise VoxpopError(f"Every row to train on is {only}; label some rows of another class.")

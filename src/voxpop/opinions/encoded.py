@@ -48,6 +48,16 @@ def apply(documents: pl.DataFrame, model: AspectModel, pool: Workers) -> pl.Data
     return pl.concat(found, rechunk=True)
 
 
+def read_segments(documents: pl.DataFrame, adapter: Adapter, pool: Workers) -> tuple[pl.DataFrame, Evidence]:
+    """Each segment's `start` and `end` in its document's `text`, and what the encoder says of it."""
+    read = pool.map(lambda part: _read(part, adapter), _parts(documents), "Reading segments")
+    spans = (
+        pl.DataFrame({"text": part["text"].gather(segments.texts), "start": segments.starts, "end": segments.ends})
+        for part, segments, _, _ in read
+    )
+    return pl.concat(spans).cast({"start": pl.Int64, "end": pl.Int64}), Evidence.join([part.evidence for part in read])
+
+
 def _parts(documents: pl.DataFrame) -> list[pl.DataFrame]:
     return partitions.of_documents(documents, partitions.FOR_SEGMENTS)
 

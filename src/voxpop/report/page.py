@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from voxpop.insights.checks import FEWEST
 from voxpop.insights.tables import Insights
 from voxpop.labels import SENTIMENTS
 from voxpop.models.fogh.settings import LEXICONS
@@ -65,6 +66,12 @@ def render(result: "Result") -> str:
             for name, meaning in _CLASSES.items()
             if len(result.cues)
         ],
+        checks={
+            "documents": result.checks.documents,
+            "accuracy": result.checks.accuracy.to_dicts(),
+            "shares": result.checks.shares.to_dicts(),
+            "fewest": FEWEST,
+        },
         rows=accounting.rows(result),
         settings=accounting.settings(result),
         charts={"impact": impact, "trends": list(trends.items())},

@@ -52,6 +52,8 @@ def write(result: "Result", path: Path) -> None:
     sheets = {
         "Findings": result.findings,
         "Summary": result.summary,
+        "Accuracy": result.checks.accuracy,
+        "Corrected shares": result.checks.shares,
         "Points": result.points,
         "Impact": result.impact,
         "Trends": result.trends,

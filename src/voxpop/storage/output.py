@@ -1,5 +1,6 @@
 """Write output so that a failed or interrupted run damages nothing."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,6 +32,7 @@ EMBEDDINGS, VECTORS, PARAGRAPHS = "embeddings.json", "vectors.safetensors", "par
 NEIGHBOURS, MAP = "neighbours.csv", "map.html"
 EMBEDDING_FILES = (EMBEDDINGS, VECTORS, PARAGRAPHS, NEIGHBOURS, MAP)
 MENTIONS_FILES = ("mentions.json", "counts.csv", "synonym_counts.csv", "suggestions.csv")
+AGREEMENT_FILES = ("agreement.json", "alpha.csv", "pairs.csv", "confusion.csv", "disputed.csv", "majority.csv")
 
 _FORMULA = r"'*[=+\-@\t\r]"  # a cell that a spreadsheet would run, or that only looks defused
 
@@ -44,6 +46,14 @@ def check_folder(folder: Path, files: tuple[str, ...]) -> None:
         for name in files:
             if (folder / name).exists():
                 raise VoxpopError(f"{folder / name} is not part of a voxpop result; move it, or choose another folder.")
+
+
+def result_folder(source: object) -> Path | None:
+    """The folder, if `source` is one path, and that is a result's."""
+    path = (
+        source[0] if isinstance(source, list | tuple) and len(source) == 1 and isinstance(source[0], Path) else source
+    )
+    return Path(path) if isinstance(path, str | os.PathLike) and is_manifest(Path(path, MANIFEST)) else None
 
 
 def write_csv(table: pl.DataFrame, path: Path) -> None:

@@ -6,6 +6,7 @@ import polars as pl
 from voxpop.errors import VoxpopError
 from voxpop.reading.dates import readings
 
+LINKS = ("id", "thread_id", "parent_id", "position", "date")
 _NO_ID = ["", "none", "null", "nan", "n/a", "na"]
 _NO_PARENT = ["0", "-1"]  # unless a post really has that id
 _REDDIT_KIND = r"^t[13]_"  # Reddit's links carry it, and its ids do not
@@ -13,7 +14,7 @@ _FLOAT = r"^(\d+)\.0$"  # how pandas writes whole numbers in a column with gaps
 
 
 def arrange(posts: pl.DataFrame) -> pl.DataFrame:
-    """From the text columns `id`, `thread_id`, `parent_id`, `position` and `date`, for each post in turn:
+    """From the text columns `LINKS`, for each post in turn:
 
     its `thread` and its `place` in it, both from 0, and the place that it `follows`: its parent's, or else the one
     before. Replies come straight after their parent. Position, then date, then the row decides the rest.

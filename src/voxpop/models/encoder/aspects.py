@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -18,9 +18,12 @@ from voxpop.models.encoder.discourse import Links, class_names
 from voxpop.models.encoder.evidence import Evidence, Items, of_name
 from voxpop.models.encoder.running import encoder_for
 from voxpop.models.examples import Data
+from voxpop.models.head import fit_head
 from voxpop.models.lazaridou.stream import Stream
 
 _HANDICAP = 0.8  # of `other`, in logits, which wins too often on real text
+_TONE, _USUAL_TONE = 1.25, 0.2  # the pull of a document's net sentiment, in logits, and the net that has none
+_STIFFNESS = 1.0  # of an aspect's place against labels
 _SURE = 0.8  # the chance from which one item of a list adds its aspect to the segment's
 
 
@@ -38,6 +41,16 @@ class Places:
         nearest = np.maximum.reduceat(logits, self.firsts, axis=1) if len(self.firsts) else logits
         return softmax(np.column_stack([nearest, evidence.other - _HANDICAP]))
 
+    def taught(self, evidence: Evidence, allowed: NDArray[np.bool_]) -> Self:
+        """Moved toward labels. `allowed` is [segment, aspect], with `other` last; a row with none has no label."""
+        known = allowed.any(1)
+        chances = self.chances(evidence)[known].astype(np.float64) + 1e-12
+        wanted = softmax(np.where(allowed[known], np.log(chances) / 4, -np.inf))  # shared, where there are several
+        weights = fit_head(evidence.vectors[known].astype(np.float64), np.log(chances), wanted, _STIFFNESS)
+        moves = (weights[:, :-1] - weights[:, -1:]).T / SHARPNESS
+        counts = np.diff([*self.firsts, len(self.vectors)]).astype(int)
+        return replace(self, vectors=(self.vectors + np.repeat(moves, counts, 0)).astype(np.float32))
+
 
 @dataclass(frozen=True, eq=False)
 class AspectModel:
@@ -45,6 +58,7 @@ class AspectModel:
     aspects: list[str]
     places: Places
     links: Links
+    tone: float = _TONE
     renamed: dict[str, str] = field(default_factory=dict)  # the user's corrections
 
     @property
@@ -70,6 +84,7 @@ class AspectModel:
         aspects, sentiments, cues = self.links.solve(
             stream, self.places.chances(evidence), softmax(evidence.sentiments)
         )
+        sentiments = _in_tone(stream, sentiments, self.tone)
         first, sentiment = aspects.argmax(1), sentiments.argmax(1)
         discourse = class_names(stream, first, sentiment)
         labels = pl.DataFrame(
@@ -100,7 +115,7 @@ class AspectModel:
 
     def to_data(self) -> Data:
         values, arrays = self.adapter.to_data()
-        values |= {"name": DEFAULT, "aspects": self.aspects, "cues": self.links.cues}
+        values |= {"name": DEFAULT, "aspects": self.aspects, "cues": self.links.cues, "tone": self.tone}
         own = {"vectors": self.places.vectors, "firsts": self.places.firsts}
         return values, arrays | own | {"cue_counts": self.links.counts, "by_chance": self.links.by_chance}
 
@@ -109,6 +124,15 @@ class AspectModel:
         if len(arrays["firsts"]) != len(values["aspects"]) or len(arrays["cue_counts"]) != len(values["cues"]):
             raise ValueError("its parameters do not match its aspects")
         links = Links(values["cues"], arrays["cue_counts"], arrays["by_chance"])
-        return cls(
-            Adapter.from_data(values, arrays), values["aspects"], Places(arrays["vectors"], arrays["firsts"]), links
-        )
+        places = Places(arrays["vectors"], arrays["firsts"])
+        return cls(Adapter.from_data(values, arrays), values["aspects"], places, links, float(values.get("tone", 0)))
+
+
+def _in_tone(stream: Stream, sentiments: Floats, pull: float) -> Floats:
+    """Lean each segment toward the rest of its document, most of which lies outside the stretch that it was read in."""
+    sizes = np.diff(stream.documents)
+    document, net = np.repeat(np.arange(len(sizes)), sizes), sentiments[:, 2] - sentiments[:, 0] - _USUAL_TONE
+    rest = (np.bincount(document, net)[document] - net) / (sizes[document] + 2)
+    leaned = sentiments * np.exp(np.outer(pull * rest, [-1, 0, 1]), dtype=np.float32)
+    chances: Floats = leaned / leaned.sum(1, keepdims=True)
+    return chances

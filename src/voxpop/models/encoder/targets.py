@@ -1,5 +1,6 @@
 """Sentiment toward a target, from its own stretch of text and the posts that it answers."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -28,17 +29,24 @@ class EncoderModel:
         return DEFAULT
 
     def probabilities(self, examples: Examples) -> Doubles:
+        return softmax(self.read(examples)[:, : len(CLASSES[self.label])])
+
+    def read(self, examples: Examples, further: slice = slice(0)) -> Doubles:
+        """Each example's three logits, and then the mean of its `further` channels."""
         encoder = encoder_for(self.adapter)
-        logits, weights = np.zeros((len(examples), 3)), np.zeros((len(examples), 1))
+        width = 3 + len(range(encoder.width)[further])
+        sums, weights = np.zeros((len(examples), width)), np.zeros((len(examples), 1))
         planned = plan(encoder.speller, examples, self.label == "general")
         parts = [
-            part for stretch, readings in planned.items() for part in _read(encoder.read(stretch), stretch, readings)
+            part
+            for stretch, readings in planned.items()
+            for part in _read(encoder.read(stretch), stretch, readings, further)
         ]
         # In an order of its own, so that not even an example's rounding depends on the others.
         for reading, values in sorted(parts, key=lambda part: (part[0], part[1].tolist())):
-            logits[reading.example] += reading.weight * values
+            sums[reading.example] += reading.weight * values
             weights[reading.example] += reading.weight
-        return softmax(logits[:, : len(CLASSES[self.label])] / weights)
+        return sums / weights
 
     def to_data(self) -> Data:
         values, arrays = self.adapter.to_data()
@@ -49,10 +57,12 @@ class EncoderModel:
         return cls(Adapter.from_data(values, arrays), values["label"], values["history"])
 
 
-def _read(values: NDArray[Any], stretch: Stretch, readings: list[Reading]) -> list[tuple[Reading, NDArray[Any]]]:
+def _read(
+    values: NDArray[Any], stretch: Stretch, readings: list[Reading], further: slice
+) -> Iterator[tuple[Reading, NDArray[Any]]]:
     context = values[stretch.context :, channels.THREAD]
     thread = context.mean(0) if len(context) else 0
-    return [
-        (each, values[each.first : each.end, channels.GENERAL if each.whole else channels.TARGET].mean(0) + thread)
-        for each in readings
-    ]
+    for each in readings:
+        span = values[each.first : each.end]
+        logits = span[:, channels.GENERAL if each.whole else channels.TARGET].mean(0) + thread
+        yield each, np.concatenate([logits, span[:, further].mean(0)])

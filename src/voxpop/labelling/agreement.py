@@ -1,0 +1,106 @@
+"""How far labellers agree. An unknown answer counts as a missing one."""
+
+import os
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import polars as pl
+
+from voxpop.errors import VoxpopError
+from voxpop.labelling.exchange import read_labels
+from voxpop.labelling.majority import majority
+from voxpop.reading.sources import Source
+from voxpop.storage import output
+from voxpop.storage.labels import ANSWERS, Store
+from voxpop.storage.manifest import write_manifest
+
+_PAIR = ("question", "first", "second")
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    alpha: pl.DataFrame  # `question`, `items`, `alpha`
+    pairs: pl.DataFrame  # `question`, the labellers `first` and `second`, `items`, `agreed`, `kappa`
+    confusion: pl.DataFrame  # `question`, `first`, `second`, `first_said`, `second_said`, `items`
+    disputed: pl.DataFrame  # `question`, `answers`, `majority`, and the item
+    majority: pl.DataFrame
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Each table as a CSV file."""
+        output.check_folder(Path(folder), output.AGREEMENT_FILES)
+        with output.staged(Path(folder)) as scratch:
+            write_manifest(scratch / output.AGREEMENT_FILES[0], {})
+            for table in fields(self):
+                output.write_csv(_flat(getattr(self, table.name)), scratch / f"{table.name}.csv")
+
+
+def agreement(source: Source) -> Agreement:
+    """`source` is a result's folder, or rows of labels with their `labeller`."""
+    folder = output.result_folder(source)
+    labels = Store(folder).labels() if folder else read_labels(source, None)
+    if labels.is_empty():
+        raise VoxpopError(f"{folder} has no labels; add some with: voxpop label {folder}")
+    answers = _answers(labels, "item", "labeller").filter(pl.len().over("question", "item") > 1)
+    confusion, agreed = _confusion(answers), majority(labels)
+    disputed = (
+        answers.filter(pl.col("answer").n_unique().over("question", "item") > 1)
+        .group_by("question", "item", maintain_order=True)
+        .agg(answers=pl.format("{}: {}", "labeller", "answer").sort().str.join("; "))
+        .join(
+            _answers(agreed, "item").rename({"answer": "majority"}), ["question", "item"], "left", maintain_order="left"
+        )
+        .join(agreed.select("item", "target", "start", "end", "text"), "item", maintain_order="left")
+    )
+    agreed = agreed.select(*ANSWERS, "target", "start", "end", "text", "held_out")
+    return Agreement(_alpha(answers), _kappa(confusion), confusion, disputed.drop("item"), agreed)
+
+
+def _flat(table: pl.DataFrame) -> pl.DataFrame:
+    return table.with_columns(pl.col(pl.List(pl.String)).list.sort().list.join(" + "))
+
+
+def _answers(labels: pl.DataFrame, *keys: str) -> pl.DataFrame:
+    """A row for each `question` and known `answer`. A set of aspects is one answer."""
+    texts = _flat(labels.select(*keys, *ANSWERS)).cast(pl.String)
+    return texts.unpivot(index=keys, variable_name="question", value_name="answer").drop_nulls()
+
+
+def _confusion(answers: pl.DataFrame) -> pl.DataFrame:
+    both = answers.join(answers, ["question", "item"]).filter(pl.col("labeller") < pl.col("labeller_right"))
+    keys = {"first": "labeller", "second": "labeller_right", "first_said": "answer", "second_said": "answer_right"}
+    return both.select("question", **keys).group_by(pl.all()).agg(items=pl.len().cast(pl.Int64)).sort("question", *keys)
+
+
+def _beyond_chance(disagreed: pl.Expr, by_chance: pl.Expr) -> pl.Expr:
+    """Null where there was only ever one answer, so that chance alone would agree."""
+    return pl.when(by_chance > 0).then(1 - disagreed / by_chance)
+
+
+def _kappa(confusion: pl.DataFrame) -> pl.DataFrame:
+    """Cohen's."""
+    items, first, second = pl.col("items"), pl.col("first_said"), pl.col("second_said")
+    pairs = confusion.group_by(_PAIR, maintain_order=True).agg(items.sum(), same=items.filter(first == second).sum())
+    uses = [confusion.group_by(*_PAIR, said=said).agg(items.sum()) for said in (first, second)]
+    alike = uses[0].join(uses[1], [*_PAIR, "said"]).group_by(_PAIR).agg(alike=(items * pl.col("items_right")).sum())
+    return pairs.join(alike, _PAIR, "left", maintain_order="left").select(
+        *_PAIR,
+        items,
+        agreed=pl.col("same") / items,
+        kappa=_beyond_chance(items * (items - pl.col("same")), items**2 - pl.col("alike").fill_null(0)),
+    )
+
+
+def _alpha(answers: pl.DataFrame) -> pl.DataFrame:
+    """Krippendorff's, for nominal answers."""
+    counts = answers.group_by("question", "item", "answer").agg(count=pl.len().cast(pl.Int64))
+    count = pl.col("count")
+    unlike_pairs = count.sum() ** 2 - (count**2).sum()
+    within = counts.group_by("question", "item").agg(unlike=unlike_pairs / (count.sum() - 1))
+    overall = counts.group_by("question", "answer").agg(count.sum()).group_by("question")
+    return (
+        within.group_by("question")
+        .agg(pl.col("unlike").sum(), items=pl.len().cast(pl.Int64))
+        .join(overall.agg(by_chance=unlike_pairs / (count.sum() - 1)), "question")
+        .select("question", "items", alpha=_beyond_chance(pl.col("unlike"), pl.col("by_chance")))
+        .sort("question")
+    )

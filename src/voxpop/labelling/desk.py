@@ -1,0 +1,95 @@
+"""Which item each labeller gets next."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import polars as pl
+
+from voxpop.errors import VoxpopError
+from voxpop.labelling.items import RESERVED
+from voxpop.storage.labels import ACTIVE, RANDOM, SHARED, Store, digest
+
+_PATIENCE = 8  # labels for each person at work, after which others may take an item that someone left open
+
+
+@dataclass(frozen=True)
+class Mix:
+    """Shares of each person's labels. Active learning chooses the rest."""
+
+    random: float = 0.3
+    shared: float = 0.1
+
+    def __post_init__(self) -> None:
+        if not (self.random >= 0 and self.shared >= 0 and self.random + self.shared <= 1):
+            raise VoxpopError("--random and --shared are shares that add up to 1 at most, as in: --random 0.3")
+
+    def most_behind(self, given: Counter[str]) -> list[str]:
+        wanted = {RANDOM: self.random, SHARED: self.shared, ACTIVE: 1 - self.random - self.shared}
+        return sorted(wanted, key=lambda share: (given[share] + 0.5) / max(wanted[share], 1e-9))
+
+
+class Turn(NamedTuple):
+    row: int  # of the desk's items
+    share: str
+
+
+class Desk:
+    """The store says what is done, so a new desk resumes where the last one stopped."""
+
+    def __init__(self, items: pl.DataFrame, store: Store, mix: Mix, ranking: Callable[[], Sequence[int]]) -> None:
+        """`items` are distinct, by their draw. `ranking` gives at once the unreserved rows, the most useful first."""
+        self._store, self._mix, self._ranking = store, mix, ranking
+        self._names, self._documents = items["item"].to_list(), items["doc_id"].to_list()
+        self._reserved = items.select(RESERVED.sum()).item()
+        self._shared = sorted(range(self._reserved, len(items)), key=lambda row: digest(self._names[row]))
+        self._held: dict[str, tuple[Turn, int]] = {}  # with the number of labels that there were then
+        self._lock = threading.Lock()
+
+    def turn_for(self, item: str, share: str) -> Turn:
+        """That of an item that was handed out before. Its document, not the sender, decides whether it is random."""
+        if item not in self._names:
+            raise VoxpopError("This item is not part of the result any more; reload the page.")
+        row = self._names.index(item)
+        return Turn(row, RANDOM if row < self._reserved else SHARED if share == SHARED else ACTIVE)
+
+    def hand(self, labeller: str, turn: Turn) -> None:
+        with self._lock:
+            self._held[labeller] = turn, len(self._store.done())
+
+    def next(self, labeller: str) -> Turn | None:
+        """The same item until it is labelled. None when this labeller has nothing left."""
+        with self._lock:
+            last, _ = self._held.pop(labeller, (None, 0))
+            done = self._store.done()
+            turn = self._choose(labeller, last, done)
+            if turn:
+                self._held[labeller] = turn, len(done)
+            return turn
+
+    def _choose(self, labeller: str, last: Turn | None, done: list[tuple[str, str, str, str]]) -> Turn | None:
+        names, documents = self._names, self._documents
+        finished = {
+            RANDOM: {item for _, item, _, share in done if share == RANDOM},
+            SHARED: {item for _, item, who, share in done if who == labeller or share == ACTIVE},  # those had a hint
+            ACTIVE: {item for _, item, _, _ in done},
+        }
+        others = [turn.row for turn, since in self._held.values() if len(done) - since < _PATIENCE * len(self._held)]
+        busy = {documents[row] for row in others}
+
+        # One person labels all of a random document, in one go.
+        if last:
+            rest = range(last.row, self._reserved) if last.share == RANDOM else [last.row]
+            row = next((row for row in rest if names[row] not in finished[last.share]), None)
+            if row is not None and documents[row] == documents[last.row]:
+                return Turn(row, last.share)
+        waiting = {
+            RANDOM: (row for row in range(self._reserved) if documents[row] not in busy),
+            SHARED: iter(self._shared),
+            ACTIVE: (row for row in self._ranking() if row not in others),
+        }
+        shares = self._mix.most_behind(Counter(share for _, _, who, share in done if who == labeller))
+        turns = (Turn(row, share) for share in shares for row in waiting[share] if names[row] not in finished[share])
+        return next(turns, None)

@@ -1,0 +1,75 @@
+"""Keep the ranking of items up to date in the background, so that no labeller waits for it."""
+
+import logging
+import threading
+
+import numpy as np
+import polars as pl
+
+from voxpop.compiled import Doubles
+from voxpop.errors import VoxpopError
+from voxpop.labelling import active
+from voxpop.labelling.items import CHANCES, RESERVED, as_examples
+from voxpop.labelling.majority import majority
+from voxpop.labels import SENTIMENTS
+from voxpop.models.encoder.targets import EncoderModel
+from voxpop.storage.labels import Store
+
+_POOL, _AT_A_TIME = 5000, 250  # items that the encoder reads, for active learning to choose from
+_PAUSE_SECONDS = 2
+
+
+class Learner:
+    def __init__(self, items: pl.DataFrame, posts: pl.DataFrame, reader: EncoderModel, store: Store) -> None:
+        self._posts, self._reader, self._store = posts, reader, store
+        self._items = items.with_row_index("row").filter(~RESERVED)
+        chances = self._items.select(CHANCES).to_numpy()
+        self._by_doubt = self._items["row"].gather(np.argsort(active.margins(chances), kind="stable")).to_list()
+        self._ranking = self._by_doubt
+        self._read, self._values = self._items.clear(), list[Doubles]()
+        self._stale, self._stopped = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self.learned_from = 0  # labelled items
+
+    def ranking(self) -> list[int]:
+        """Rows of the items. Until the first training, those that the result's model is least sure of come first."""
+        return self._ranking
+
+    def wake(self) -> None:
+        self._stale.set()
+
+    def start(self) -> None:
+        self.wake()
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self.wake()
+        self._thread.join(10)  # a download may take longer
+
+    def _run(self) -> None:
+        while self._stale.wait() and not self._stopped.is_set():
+            self._stale.clear()
+            try:
+                self._retrain()
+            except VoxpopError as error:
+                logging.getLogger("voxpop").warning("Active learning has stopped, but labelling goes on. %s", error)
+                return
+            self._stopped.wait(0 if self._stale.is_set() and len(self._read) < _POOL else _PAUSE_SECONDS)
+
+    def _retrain(self) -> None:
+        known = majority(self._store.labels()).select("item", label="sentiment")
+        wanted = pl.concat([self._items.join(known, "item", "semi"), self._items.head(_POOL + len(known))])
+        unread = wanted.unique("row", maintain_order=True).join(self._read, "row", "anti", maintain_order="left")
+        if len(unread):
+            part = unread.head(_AT_A_TIME)
+            self._values.append(self._reader.read(as_examples(self._posts, part), slice(None)))
+            self._read = pl.concat([self._read, part])
+            self.wake()
+        if self._values:
+            read = self._read.join(known.with_columns(asked=True), "item", "left", maintain_order="left")
+            labels = read["label"].replace_strict(SENTIMENTS, range(3), default=-1).to_numpy()
+            pool = active.Pool.of(np.concatenate(self._values))
+            order = pool.ranking(pool.fit(labels), labels, read["asked"].is_null().to_numpy())
+            self._ranking = read["row"].gather(order).to_list() + self._by_doubt
+            self.learned_from = int((labels >= 0).sum())

@@ -1,0 +1,82 @@
+"""What the labelling page can do, apart from how it is served."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from voxpop.errors import VoxpopError
+from voxpop.labelling.desk import Desk, Mix
+from voxpop.labelling.items import items_of, posts_of
+from voxpop.labelling.learner import Learner
+from voxpop.labelling.questions import in_context, questions_for
+from voxpop.models.encoder.adapters import shipped
+from voxpop.models.encoder.aspects import AspectModel
+from voxpop.models.encoder.targets import EncoderModel
+from voxpop.models.examples import ModelWithTargets
+from voxpop.result import Result, load
+from voxpop.storage.labels import ACTIVE, SHARES, Label, Store
+
+
+class Session:
+    def __init__(self, folder: Path, mix: Mix) -> None:
+        result = load(folder)
+        if result.opinions.is_empty():
+            raise VoxpopError(f"The result in {folder} has no opinions to label; analyze again with other targets.")
+        self._store, self._questions = Store(folder), questions_for(result)
+        self._targeted = isinstance(result.model, ModelWithTargets)
+        self._posts = posts_of(result.documents, result.run.columns)
+        self._items = items_of(result.documents, result.opinions).unique("item", keep="first", maintain_order=True)
+        self._store.done()  # a folder that cannot be written is refused before anyone labels
+        self.learner = Learner(self._items, self._posts, _reader(result), self._store)
+        self._desk = Desk(self._items, self._store, mix, self.learner.ranking)
+
+    def view(self, labeller: str) -> dict[str, Any]:
+        """All that the page shows. Only an item that active learning chose has the model's guess."""
+        turn, done = self._desk.next(labeller), self._store.done()
+        own = [(label_id, item, share) for label_id, item, who, share in done if who == labeller]
+        view: dict[str, Any] = {
+            "questions": [question.to_dict() for question in self._questions],
+            "rules": self._store.rules() or files(__package__).joinpath("rules.txt").read_text(encoding="utf-8"),
+            "own": len(own),
+            "shares": {share: sum(label[3] == share for label in done) for share in SHARES},
+            "learnedFrom": self.learner.learned_from,
+            "last": next((dict(zip(("id", "item", "share"), label, strict=True)) for label in own[::-1]), None),
+            "item": None,
+        }
+        if turn:
+            item = self._items.row(turn.row, named=True)
+            guess = {question.name: item[question.name] for question in self._questions if question.name in item}
+            view["item"] = {
+                "name": item["item"],
+                "share": turn.share,
+                "target": item["aspects"][0] if self._targeted else None,
+                "hint": guess if turn.share == ACTIVE else {},
+                "posts": in_context(item, self._posts),
+            }
+        return view
+
+    def label(self, labeller: str, label_id: str, name: str, share: str, answers: dict[str, object]) -> None:
+        turn = self._desk.turn_for(name, share)
+        item = self._items.row(turn.row, named=True)
+        text = self._posts["text"][self._posts["doc_id"].index_of(item["doc_id"]) or 0]
+        checked: dict[str, Any] = {each.name: each.checked(answers.get(each.name)) for each in self._questions}
+        target = item["aspects"][0] if self._targeted else None
+        self._store.add([Label(label_id, text, item["start"], item["end"], target, labeller, turn.share, **checked)])
+        self._desk.hand(labeller, turn)
+        self.learner.wake()
+
+    def undo(self, labeller: str, label_id: str, name: str, share: str) -> None:
+        """The label's item comes next."""
+        turn = self._desk.turn_for(name, share)
+        self._store.undo(label_id, labeller)
+        self._desk.hand(labeller, turn)
+        self.learner.wake()
+
+    def set_rules(self, text: str) -> None:
+        self._store.set_rules(text)
+
+
+def _reader(result: Result) -> EncoderModel:
+    """The result's own encoder, or else the default."""
+    model = result.model.model if isinstance(result.model, ModelWithTargets) else result.model
+    return EncoderModel(model.adapter if isinstance(model, AspectModel | EncoderModel) else shipped())
