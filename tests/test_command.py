@@ -62,7 +62,7 @@ def test_a_second_process_compiles_nothing(result, tmp_path, monkeypatch):
         ("a.csv", b"text\n" + b"a " * 1_000_001, "", "over 2,000,000 characters"),
         ("a.csv.gz", gzip.compress(GOOD)[:-9], "", "cannot be read"),
         ("a.jsonl", b'{"text": "Good"}\n{"text":', "", "Line 2"),
-        ("a.jsonl", b'{"text": ["Good"]}', "", "lists or objects"),
+        ("a.jsonl", b'{"id": 1, "text": ["Good"]}', "", "lists or objects"),
         ("a.parquet", GOOD, "", "not a whole Parquet"),
         ("a.csv", b"\xff\xfet\x00e", "", "save it as UTF-8"),
         ("a.docx", GOOD, "", ".csv"),

@@ -9,7 +9,7 @@ from voxpop.choosing import Choice, choose_model
 from voxpop.cleaning.documents import build_documents, with_own_columns
 from voxpop.cleaning.language import with_language_status
 from voxpop.insights.facets import choose_columns
-from voxpop.labels import ANALYSED
+from voxpop.labels import ANALYSED, LAYOUT
 from voxpop.models.encoder.adapters import Adapter
 from voxpop.models.encoder.aspects import AspectModel
 from voxpop.models.encoder.targets import EncoderModel
@@ -22,6 +22,7 @@ from voxpop.opinions import encoded
 from voxpop.opinions import targets as of_targets
 from voxpop.opinions.aspect_lists import AspectSource, Seeds, read_aspects
 from voxpop.options import check_choice, check_number, check_seed
+from voxpop.reading.dates import ORDERS
 from voxpop.reading.sources import Source, read
 from voxpop.result import Result, Run
 from voxpop.storage.model import ModelSource
@@ -43,6 +44,7 @@ def analyze(
     lexicon: of_targets.LexiconSource = None,
     columns: Mapping[str, str] | None = None,
     rating_scale: int | None = None,
+    date_order: str | None = None,
     seed: int = 0,
     workers: int | None = None,
     progress: Progress | None = None,
@@ -51,6 +53,7 @@ def analyze(
     wanted = read_aspects(aspects)
     check_number("--rating-scale", rating_scale, 2, 1000)
     check_number("--workers", workers, 1, 1024)
+    check_choice("date order", date_order, ORDERS)
     check_seed(seed)
     if not isinstance(preset, Settings):
         check_choice("preset", preset, PRESETS)
@@ -59,7 +62,7 @@ def analyze(
 
     with Workers(workers, progress) as pool:
         pool.report("Reading", 0, 2)
-        rows = read(source, columns or {}, rating_scale)
+        rows = read(source, columns or {}, rating_scale, date_order)
         compared = choose_columns(by, rows.own.drop(rows.roles["text"]))
         pool.report("Reading", 1, 2)
         documents, removed = build_documents(rows, forum=isinstance(chosen, ModelWithTargets))
@@ -88,7 +91,8 @@ def analyze(
     if not isinstance(chosen, ModelWithTargets):
         wordless = (pl.col("status") == ANALYSED) & ~pl.col("doc_id").is_in(opinions["doc_id"].unique().implode())
         documents = documents.with_columns(status=pl.when(wordless).then(pl.lit("no_words")).otherwise("status"))
-    run = Run(int(seed), rows.roles, rows.rating_scale, removed, simplified, compared, given)
+    given |= {LAYOUT: ", ".join(rows.layouts)} if rows.layouts else {}
+    run = Run(int(seed), rows.roles, rows.rating_scale, removed, simplified, compared, given, rows.notes)
     return Result.of(with_own_columns(documents, rows), opinions, chosen, run)
 
 

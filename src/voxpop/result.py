@@ -48,6 +48,7 @@ class Run:
     simplified: dict[str, int] = field(default_factory=dict)  # for the model alone
     by: list[str] = field(default_factory=list)  # the user's columns to compare by, beside the item
     settings: dict[str, str] = field(default_factory=dict)  # in words
+    notes: list[str] = field(default_factory=list)  # on how the input was read
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -164,12 +165,12 @@ class Result:
         """
         folder = Path(folder)
         checked = replace(self, labels=Store(folder).labels()) if Store(folder).exists() else self
-        output.check_folder(folder, output.RESULT_FILES)
-        excel = workbook.is_due(folder / output.WORKBOOK, excel)
-        with output.staged(folder) as scratch:
+        with output.writing(folder, output.RESULT_FILES) as scratch:
+            excel = workbook.is_due(folder / output.WORKBOOK, excel)
             write_manifest(scratch / output.MANIFEST, asdict(self.run))
             self.documents.write_parquet(scratch / output.DOCUMENTS)
             self.opinions.write_parquet(scratch / output.OPINIONS)
+            (scratch / output.UNCORRECTED).touch()  # if it stays empty, an earlier run's goes
             if self.model.renamed:
                 self.uncorrected.write_parquet(scratch / output.UNCORRECTED)
             output.write_csv(self.summary, scratch / output.SUMMARY)
@@ -180,8 +181,6 @@ class Result:
             (scratch / output.REPORT).write_bytes(page.render(checked).encode())
             if excel:
                 workbook.write(checked, scratch / output.WORKBOOK)
-        if not self.model.renamed:
-            (folder / output.UNCORRECTED).unlink(missing_ok=True)
 
 
 def load(folder: str | os.PathLike[str]) -> Result:

@@ -27,7 +27,7 @@ def build_documents(rows: Rows, forum: bool = False) -> tuple[pl.DataFrame, dict
     Each has `doc_id`, `text`, `status`, `quoted`, `stars`, the known `author`, and the columns of `arrange`.
     """
     check_lengths(rows.fields.select(pl.sum_horizontal(pl.col("title", "text").str.len_chars())).to_series())
-    forum, removed = forum or rows.threaded, Counter[str]()
+    forum, removed = forum or rows.threaded or rows.forum, Counter[str]()
     places = arrange(rows.fields.select(LINKS))
     title, _ = readable(rows.fields["title"].fill_null(""), False, removed)
     body, quoted = readable(rows.fields["text"].fill_null(""), forum, removed)
@@ -42,7 +42,9 @@ def build_documents(rows: Rows, forum: bool = False) -> tuple[pl.DataFrame, dict
     repeated_row = pl.col("id").is_not_null() & _repeated_whole(rows)
     repost = pl.col("author").is_not_null() & ~pl.struct("author", "item", "text").is_first_distinct()
     status = (
-        pl.when(text.str.strip_chars() == "")
+        pl.when(pl.col("skipped").is_not_null())
+        .then("skipped")
+        .when(text.str.strip_chars() == "")
         .then(pl.when(pl.col("quoted").is_null()).then(pl.lit("empty")).otherwise(pl.lit("only_quotes")))
         .when(text.str.contains(DELETED))
         .then(pl.lit("deleted"))

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 import voxpop
-from voxpop.cli.files import protect_folder, protect_inputs, write_json_lines
+from voxpop.cli.files import protect_file, protect_folder, write_json_lines
 from voxpop.cli.options import (
+    INPUT_HELP,
     About,
     By,
     Excel,
@@ -27,9 +28,7 @@ SAMPLE = Path(__file__).parents[1] / "sample" / "hotel_reviews.csv"
 
 def analyze(
     out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The folder for the report and tables.")],
-    inputs: Annotated[
-        list[Path] | None, typer.Argument(metavar="INPUT", help="CSV, JSON Lines or Parquet, plain or compressed.")
-    ] = None,
+    inputs: Annotated[list[Path] | None, typer.Argument(metavar="INPUT", help=INPUT_HELP)] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Analyse the bundled, model-written hotel reviews.")] = False,
     aspects: Annotated[
         str | None,
@@ -68,6 +67,9 @@ def analyze(
     rating_scale: Annotated[
         int | None, typer.Option(metavar="TOP", help="The highest rating. [default: 5 or 10]")
     ] = None,
+    date_order: Annotated[
+        str | None, typer.Option(metavar="dmy|mdy", help="For dates such as 03/04/2024, if no other date tells.")
+    ] = None,
 ) -> None:
     """Find the aspects or targets that people discuss, the sentiment toward each, and the quotes."""
     if bool(inputs) == sample:
@@ -96,6 +98,7 @@ def analyze(
             lexicon=lexicon,
             columns=columns,
             rating_scale=rating_scale,
+            date_order=date_order,
             seed=seed,
             workers=workers,
             progress=progress,
@@ -113,10 +116,10 @@ def segment(
     text_column: TextColumn = None,
 ) -> None:
     """Cut texts into clauses: add to each row a list of [start, end] offsets."""
-    from voxpop.reading.files import read_rows
+    from voxpop.reading.sources import read_rows
 
-    protect_inputs([file], [out])
-    rows, name = read_rows(file, named_columns(text=text_column))
-    segments = voxpop.segment(text if isinstance(text := row.get(name), str) else "" for row in rows)
+    protect_file([file], out)
+    rows, texts = read_rows(file, named_columns(text=text_column))
+    segments = voxpop.segment(texts)
     write_json_lines(({**row, "segments": spans} for row, spans in zip(rows, segments, strict=True)), out)
     typer.echo(f"Wrote {sum(map(len, segments)):,} segments of {len(rows):,} rows to {out}")

@@ -3,13 +3,14 @@
 import json
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from voxpop.errors import VoxpopError
 
 
-def protect_inputs(inputs: Iterable[str | Path | None], outputs: Iterable[Path]) -> None:
+def _protect_inputs(inputs: Iterable[str | Path | None], outputs: Iterable[Path]) -> None:
     existing = [Path(path) for path in inputs if path and os.path.exists(path)]  # noqa: PTH110  may be no valid Path
     for output in outputs:
         if output.is_dir():
@@ -23,11 +24,31 @@ def protect_folder(inputs: Iterable[str | Path | None], folder: Path, files: tup
     from voxpop.storage.output import check_folder
 
     check_folder(folder, files)
-    protect_inputs(inputs, [folder / name for name in files])
+    _protect_inputs(inputs, [folder / name for name in files])
+
+
+def protect_file(inputs: Iterable[str | Path | None], path: Path) -> None:
+    """The same for one file. It may be replaced only if it is empty, or just as voxpop wrote it."""
+    _protect_inputs(inputs, [path])
+    if path.exists() and not (path.is_file() and (not path.stat().st_size or _receipt(path).exists())):
+        raise VoxpopError(f"{path} is not as voxpop wrote it; move it, or choose another place with -o.")
 
 
 def write_json_lines(rows: Iterable[dict[str, Any]], path: Path, indent: int | None = None) -> None:
-    from voxpop.storage.output import staged
+    from voxpop.storage.staging import replacing
 
-    with staged(path.parent) as scratch, (scratch / path.name).open("w", encoding="utf-8") as lines:
-        lines.writelines(json.dumps(row, default=str, indent=indent) + "\n" for row in rows)
+    with replacing(path) as scratch:
+        with scratch.open("w", encoding="utf-8") as lines:
+            lines.writelines(json.dumps(row, default=str, indent=indent) + "\n" for row in rows)
+        with suppress(OSError):  # with no receipt, the next run asks for the file to be moved
+            (receipt := _receipt(scratch)).parent.mkdir(parents=True, exist_ok=True)
+            receipt.touch()
+
+
+def _receipt(path: Path) -> Path:
+    """An empty file in the cache, named by the content, since JSON Lines has no place for a mark."""
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    from voxpop.storage.manifest import digest_of
+
+    return Path(HF_ASSETS_CACHE, "voxpop", "written", digest_of(path))

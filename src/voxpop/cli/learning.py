@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 import voxpop
-from voxpop.cli.files import protect_inputs, write_json_lines
+from voxpop.cli.files import protect_file, write_json_lines
 from voxpop.cli.options import About, Lexicon, Preset, Seed, TextColumn, Workers, named_columns
 
 _TRAINED = "pv-mlp, pv-maxent, pv-nb, pv-svm, lstm, td-lstm, flow-lstm, split-lstm or ml-split-lstm"
@@ -96,9 +96,9 @@ def predict(
 ) -> None:
     """Add to each row the sentiment toward its target, with probabilities."""
     from voxpop.cli import terminal
-    from voxpop.reading.files import read_rows
+    from voxpop.reading.sources import read_rows
 
-    protect_inputs([file, lexicon], [out])
+    protect_file([file, lexicon], out)
     columns = named_columns(text=text_column)
     with terminal.progress_bars() as progress:
         labels = voxpop.predict(
@@ -144,7 +144,8 @@ def evaluate(
     """Score a model on labelled rows: accuracy, macro-F1, each class, and what it confuses."""
     from voxpop.cli import terminal
 
-    protect_inputs([*files, test, dev, lexicon, vectors], [out] if out else [])
+    if out:
+        protect_file([*files, test, dev, lexicon, vectors], out)
     with terminal.progress_bars() as progress:
         evaluation = voxpop.evaluate(
             files,

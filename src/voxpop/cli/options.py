@@ -15,8 +15,11 @@ def named_columns(**columns: str | None) -> dict[str, str]:
     return {role: name for role, name in columns.items() if name is not None}
 
 
-Inputs = Annotated[list[Path], Argument(metavar="INPUT", help="CSV, JSON Lines or Parquet, plain or compressed.")]
-TextColumn = Annotated[str | None, column("text")]
+INPUT_HELP = (
+    "CSV, Excel, JSON, Parquet, XML or text files, compressed or not; a folder or zip of them; or - for a pipe."
+)
+Inputs = Annotated[list[Path], Argument(metavar="INPUT", help=INPUT_HELP)]
+TextColumn = Annotated[str | None, column("text, or several between commas")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 Workers = Annotated[
     int | None, Option(metavar="N", help="Threads to use; the result is the same. [default: cores, up to 8]")

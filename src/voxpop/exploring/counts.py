@@ -28,8 +28,7 @@ class Mentions:
     suggestions: pl.DataFrame  # `target`, `suggestion`, `count`, `reason`
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        output.check_folder(Path(folder), output.MENTIONS_FILES)
-        with output.staged(Path(folder)) as scratch:
+        with output.writing(Path(folder), output.MENTIONS_FILES) as scratch:
             manifest, *names = output.MENTIONS_FILES
             write_manifest(scratch / manifest, {})
             for table, name in zip((self.targets, self.synonyms, self.suggestions), names, strict=True):

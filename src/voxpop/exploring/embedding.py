@@ -76,10 +76,9 @@ class Embedded:
         return ([word for word in words if word in tokens] or telling or [w for w in words if w.isalnum()])[:_SHOWN]
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        output.check_folder(Path(folder), output.EMBEDDING_FILES)
         neighbours = self.neighbours()
         page = render_map(self.map(), neighbours)
-        with output.staged(Path(folder)) as scratch:
+        with output.writing(Path(folder), output.EMBEDDING_FILES) as scratch:
             write_data(self.embeddings.to_data(), scratch / output.EMBEDDINGS, scratch / output.VECTORS)
             self.paragraphs.write_parquet(scratch / output.PARAGRAPHS)
             output.write_csv(neighbours, scratch / output.NEIGHBOURS)

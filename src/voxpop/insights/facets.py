@@ -12,9 +12,8 @@ from voxpop.cleaning.documents import known_author, own_columns
 from voxpop.errors import VoxpopError
 from voxpop.insights.periods import Calendar
 from voxpop.labels import ANALYSED
-from voxpop.reading.columns import Roles, find, has_threads
+from voxpop.reading.columns import Roles, as_text, find, has_threads
 from voxpop.reading.ratings import to_stars
-from voxpop.reading.sources import as_text
 
 _MOST_COLUMNS = 5  # to compare by
 

@@ -24,9 +24,12 @@ class Calendar:
         days, *rivals = calendar_days(written)
         if differing := [value for rival in rivals for value in written.filter(days != rival).head(1)]:
             problem = f"nothing tells the day from the month in dates such as {differing[0][:40]}"
+            problem += "; say which with --date-order dmy or mdy"
             return cls(days.clear(len(days)), "day", problem)
         if days.is_null().all() and len(unread := written.drop_nulls()):
-            return cls(days, "day", f"values such as {unread[0][:40]} are not dates with a year")
+            return cls(
+                days, "day", f"values such as {unread[0][:40]} are not dates with a year; write them as 2024-01-31"
+            )
         room = min(max(days.count() // _FULL, _FEWEST), _MOST)
         # Dates that name only a month or a year cannot fill shorter periods.
         units = list(_UNITS)[2 * ((days.dt.day() == 1).all() + (days.dt.ordinal_day() == 1).all()) :]

@@ -27,8 +27,7 @@ class Agreement:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Each table as a CSV file."""
-        output.check_folder(Path(folder), output.AGREEMENT_FILES)
-        with output.staged(Path(folder)) as scratch:
+        with output.writing(Path(folder), output.AGREEMENT_FILES) as scratch:
             write_manifest(scratch / output.AGREEMENT_FILES[0], {})
             for table in fields(self):
                 output.write_csv(_flat(getattr(self, table.name)), scratch / f"{table.name}.csv")

@@ -12,8 +12,8 @@ from voxpop.labelling.items import in_present_names, posts_of, threads_with
 from voxpop.labelling.majority import majority
 from voxpop.labels import SENTIMENTS
 from voxpop.learning.rows import read_examples
-from voxpop.reading.columns import simplify
-from voxpop.reading.sources import Source, as_text, frames
+from voxpop.reading.columns import as_text, simplify
+from voxpop.reading.sources import Source, tables
 from voxpop.result import Result, load
 from voxpop.storage.labels import ANSWERS, IMPORTED, LABELS, SHARES, Label, Store, digest, item_name, labeller_name
 
@@ -62,7 +62,7 @@ def _content(row: dict[str, Any]) -> str:
 
 def read_labels(source: Source, name: str | None) -> pl.DataFrame:
     """As `Store.labels` gives them. Without a `name`, each label must have its `labeller`."""
-    labels = pl.concat(_labels_in(frame, title, name) for title, frame in frames(source, {}))
+    labels = pl.concat(_labels_in(table.frame, table.name, name) for table in tables(source, {}))
     if labels.is_empty():
         raise VoxpopError("No row has a label; add a column named sentiment, general, relevant or aspects.")
     return labels.unique(["item", "labeller"], keep="last", maintain_order=True)

@@ -9,8 +9,9 @@ from voxpop.cleaning.texts import readable
 from voxpop.errors import VoxpopError
 from voxpop.labels import SENTIMENTS
 from voxpop.models.examples import Examples
-from voxpop.reading.columns import assign_roles, simplify
-from voxpop.reading.sources import Source, as_text, frames
+from voxpop.reading.columns import as_text, simplify
+from voxpop.reading.meanings import Table
+from voxpop.reading.sources import Source, tables
 from voxpop.targets.matching import first_mentions
 from voxpop.threads.ordering import LINKS, arrange
 
@@ -26,8 +27,7 @@ _SPELLINGS = {
 
 def read_examples(source: Source, *, labels: bool, columns: dict[str, str] | None = None, title: str = "") -> Examples:
     """One example for each row, in order. Without `labels`, no label is read. Messages use any `title`."""
-    columns = columns or {}
-    rows = pl.concat(_checked(frame, title or name, labels, columns) for name, frame in frames(source, columns))
+    rows = pl.concat(_checked(table, title or table.name, labels) for table in tables(source, columns or {}))
 
     # Rows that mark different targets in one post are one post. With no id or position, they must be adjacent.
     stretch = pl.when(pl.all_horizontal(pl.col("id", "position").is_null())).then(pl.col("text").rle_id())
@@ -50,8 +50,8 @@ def read_examples(source: Source, *, labels: bool, columns: dict[str, str] | Non
     return _with_general_around(examples) if labels else examples
 
 
-def _checked(frame: pl.DataFrame, source: str, labels: bool, chosen: dict[str, str]) -> pl.DataFrame:
-    roles = assign_roles(frame.columns, chosen, source)
+def _checked(table: Table, source: str, labels: bool) -> pl.DataFrame:
+    frame, roles = table.frame, table.roles
     spelled = {simplify(column): column for column in reversed(frame.columns)}
     further = ("target", "start", "end", *(_SPELLINGS if labels else ()))
     found = {name: roles.get(name) for name in ("text", *LINKS)} | {

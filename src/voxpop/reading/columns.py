@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import polars as pl
 
 from voxpop.errors import VoxpopError
 
@@ -11,7 +14,7 @@ USUAL_NAMES = {
     " post_text post_body post_content selftext pagetext post",
     "title": "title review_title review_headline headline summary subject post_title post_subject",
     "id": "id review_id doc_id comment_id post_id message_id",
-    "rating": "rating stars star_rating review_rating review_stars overall overall_rating",
+    "rating": "rating stars star_rating review_rating review_stars overall overall_rating review_score",
     "item": "item product product_name product_id asin business business_id hotel hotel_name restaurant",
     "date": "date review_date created_at created timestamp time created_utc post_date post_time dateline",
     "author": "author author_id user_id reviewer_id user username reviewer reviewer_name poster_id",
@@ -24,10 +27,15 @@ NO_COLUMN = "none"
 Roles = dict[str, str]
 
 
+class NoText(VoxpopError):
+    """A table that a folder may hold beside the export."""
+
+
 def has_threads(roles: Roles) -> bool:
     return "thread_id" in roles or "parent_id" in roles
 
 
+@lru_cache(maxsize=4096)
 def simplify(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
@@ -40,16 +48,30 @@ def find(role: str, columns: Sequence[str], chosen: Mapping[str, str]) -> str | 
     return next((simple[name] for name in names if name in simple), None)
 
 
-def assign_roles(columns: Sequence[str], chosen: Mapping[str, str], source: str) -> Roles:
+def assign_roles(frame: pl.DataFrame, chosen: Mapping[str, str], source: str) -> Roles:
     """`chosen` overrides the usual names; the value "none" leaves a role empty."""
     if unknown := set(chosen) - set(USUAL_NAMES):
         raise VoxpopError(f"There is no column role {min(unknown)!r}; choose from {', '.join(USUAL_NAMES)}.")
     roles: Roles = {}
+    # An `author` that is an object, for one, has no role unless it is asked for.
+    plain = [name for name, kind in frame.schema.items() if not kind.is_nested()]
     for role in sorted(USUAL_NAMES, key=lambda role: role not in chosen):
+        columns = frame.columns if role in chosen or role == "text" else plain
         if column := find(role, [column for column in columns if column not in roles.values()], chosen):
             roles[role] = column
         elif role == "text" or chosen.get(role, NO_COLUMN) != NO_COLUMN:
             missing = f"column {chosen[role]!r}" if role in chosen else "text column"
-            found = ", ".join(repr(column[:40]) for column in columns[:30])
-            raise VoxpopError(f"{source} has no {missing}, so name one of {found} with --{role}-column.")
+            found = ", ".join(repr(column[:40]) for column in frame.columns[:30])
+            raise NoText(f"{source} has no {missing}, so name one of {found} with --{role}-column.")
     return roles
+
+
+def as_text(own: pl.DataFrame, column: str | None) -> pl.Series:
+    if column is None:
+        return pl.repeat(None, len(own), dtype=pl.String, eager=True)
+    values = own[column]
+    if values.dtype.is_nested():
+        raise VoxpopError(f"The column {column!r} holds lists or objects, not single values; flatten or rename it.")
+    if values.dtype.is_float():  # pandas turns whole numbers into floats when one is missing
+        return values.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return values.cast(pl.String)

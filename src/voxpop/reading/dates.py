@@ -6,6 +6,8 @@ import polars as pl
 from dateutil import parser
 
 _FILL_IN = datetime(2000, 1, 1, tzinfo=UTC)  # for the parts that a date leaves out
+_NUMERIC = r"(?:^|[^\d/.:-])(\d\d?)[/.-](\d\d?)[/.-]\d\d"
+ORDERS = ("dmy", "mdy")
 _ISO = "%Y-%m-%d %H:%M:%S%.f"
 
 
@@ -15,15 +17,25 @@ def readings(dates: pl.Series) -> list[pl.Series]:
     iso = dates.str.strip_suffix("Z").str.replace("T", " ").str.to_datetime(_ISO, strict=False).dt.epoch("ms") / 1000
     quick = dates.cast(pl.Float64, strict=False).fill_null(iso)
     others = dates.filter(quick.is_null()).drop_nulls().unique()
-    parts = others.str.extract_groups(r"(?:^|[^\d/.:-])(\d\d?)[/.-](\d\d?)[/.-]\d\d").struct.unnest().cast(pl.Int32)
+    parts = others.str.extract_groups(_NUMERIC).struct.unnest().cast(pl.Int32)
     could_be_month = [not (part > 12).any() for part in parts]
-    orders = [day_first for day_first in (False, True) if could_be_month[day_first]] or [False]
+    orders = [day_first for day_first in (False, True) if could_be_month[day_first]] or [False, True]
     numeric = set(others.filter(parts[:, 0].is_not_null()))
     found = []
     for day_first in orders if numeric else [False]:
         seconds = {date: _seconds(date, day_first and date in numeric) for date in others}
         found.append(quick.fill_null(dates.replace_strict(seconds, default=None, return_dtype=pl.Float64)))
     return found
+
+
+def in_order(dates: pl.Series, day_first: bool) -> pl.Series:
+    """With those such as 03/04/2024 rewritten so that they have one reading."""
+    numeric = dates.filter(dates.str.contains(_NUMERIC)).unique()
+    seconds = dates.replace_strict(
+        {date: _seconds(date, day_first) for date in numeric}, default=None, return_dtype=pl.Float64
+    )
+    moments = (seconds.cast(pl.Float64) * 1000).cast(pl.Int64).cast(pl.Datetime("ms"))
+    return moments.dt.strftime(_ISO).fill_null(dates)
 
 
 def calendar_days(dates: pl.Series) -> list[pl.Series]:
@@ -56,5 +68,5 @@ def _seconds(date: str, day_first: bool) -> float | None:
         # A zone's name is not one offset, and one export is in one zone.
         moment = parser.parse(date, default=_FILL_IN, dayfirst=day_first, tzinfos=lambda _, offset: offset or 0)
         return moment.timestamp()
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         return None

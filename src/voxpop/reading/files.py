@@ -1,167 +1,73 @@
-"""Read one file, plain or compressed, into a frame."""
+"""Which format a file has, and so which frames it holds."""
 
-import csv
-import io
-import json
 import re
-from collections.abc import Iterable, Mapping
-from itertools import islice
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
 
-import ftfy
 import polars as pl
-from xopen import xopen
 
 from voxpop.errors import VoxpopError
-from voxpop.reading import columns
+from voxpop.reading.containers import File, decoded
+from voxpop.reading.formats import marked, tables
+from voxpop.reading.formats.records import Record, read_records
+from voxpop.reading.frames import from_records
 
-_COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
-_TABLES, _JSON_LINES = (".csv", ".tsv"), (".jsonl", ".ndjson")
-_FORMATS = (*_TABLES, *_JSON_LINES, ".parquet")
-_SEPARATORS = ",;\t|"
-_HEADER_SEARCH = 30  # rows
+_TABLES, _JSON = (".csv", ".tsv"), (".json", ".jsonl", ".ndjson")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+PLAIN = ("", ".txt", ".raw", ".seg")  # which may hold any of the others
+SUFFIXES = (*_TABLES, *_JSON, *_WORKBOOKS, ".parquet", ".xml", *PLAIN)
+_SIGNATURES = {b"PAR1": ".parquet", b"PK\x03\x04": ".xlsx", b"\xd0\xcf\x11\xe0": ".xls"}
+_LINE_END = r"\r\n|\r|\n"
 
 
-def read_file(path: Path, chosen: Mapping[str, str]) -> pl.DataFrame:
-    """`chosen` holds the user's column names, which help to find a table's header."""
-    suffix = _format(path)
-    if path.exists() and suffix not in _FORMATS:
-        raise VoxpopError(f"{path} is not a kind of file that voxpop reads; give one of {', '.join(_FORMATS)}.")
-    if suffix in _JSON_LINES:
-        frame = frame_from_records(_read_records(path))
-    elif suffix in _TABLES:
-        frame = read_table(path, chosen)
-    else:
-        data = _read_bytes(path)
+def read_file(file: File, chosen: Mapping[str, str], whole: bool = False) -> dict[str, pl.DataFrame | list[Record]]:
+    """Each table, by what messages call it. With `whole`, plain text is one document."""
+    data, name = file.read(), file.name
+    if file.suffix not in SUFFIXES:
+        kinds = ", ".join(suffix for suffix in SUFFIXES if suffix)
+        raise VoxpopError(f"{name} is not a kind of file that voxpop reads; give one of {kinds} or .zip.")
+    suffix = _SIGNATURES.get(data[:4], file.suffix)
+    if suffix in _WORKBOOKS:
+        return dict(tables.read_sheets(data, name, chosen))
+    if suffix == ".parquet":
         try:
-            frame = pl.read_parquet(data)
-        except pl.exceptions.PolarsError as error:
-            raise VoxpopError(f"{path} is not a whole Parquet file; export it again.") from error
-    if frame.is_empty():
-        raise VoxpopError(f"{path} has no rows; export it again with its texts.")
-    return frame
+            return {name: pl.read_parquet(data)}
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+            raise VoxpopError(f"{name} is not a whole Parquet file; export it again.") from error
+    return {name: _from_text(decoded(data, name), suffix, name, chosen, whole)}
 
 
-def read_rows(path: Path, chosen: Mapping[str, str]) -> tuple[list[dict[str, Any]], str]:
-    """A file's rows, for writing back unchanged, and the name of their text column."""
-    rows = _read_records(path) if _format(path) in _JSON_LINES else read_file(path, chosen).to_dicts()
-    return rows, columns.assign_roles(_names(rows), chosen, str(path))["text"]
+def _from_text(
+    text: str, suffix: str, name: str, chosen: Mapping[str, str], whole: bool
+) -> pl.DataFrame | list[Record]:
+    if suffix in _JSON or (suffix in PLAIN and re.match(r'\s*(?:\[\s*)?(?:\{\s*"|\[\s*")', text)):
+        return read_records(text, name, chosen)
+    if suffix == ".xml" or (suffix in PLAIN and re.match(r"\s*<\?xml", text)):
+        return marked.read_xml(text, name)
+    if suffix in PLAIN and marked.PLACE in text.lstrip().partition("\n")[0]:
+        return marked.read_triples(text, name)
+    if suffix in _TABLES or _is_table(text, chosen, whole):
+        return tables.read_table(text, name, chosen)
+    if "\0" in text:
+        raise VoxpopError(f"{name} is not readable text; save it as UTF-8.")
+    return from_records([{"text": part.strip()} for part in ([text] if whole else _documents(text))], name)
 
 
-def _format(path: Path) -> str:
-    return Path(path.stem if path.suffix.lower() in _COMPRESSIONS else path.name).suffix.lower()
+def _is_table(text: str, chosen: Mapping[str, str], whole: bool) -> bool:
+    """A line of prose may read "Review", or have "comment" between two commas."""
+    named, separator, skipped = tables.find_header(text, chosen)
+    lines = re.split(_LINE_END, text[:100_000].rstrip())[skipped:]
+    if separator in "".join(lines[:1]):
+        return (
+            named and len(lines) > 1 and any(line.count(separator) >= lines[0].count(separator) for line in lines[1:3])
+        )
+    return named and not (skipped or whole)
 
 
-def _names(records: list[dict[str, Any]]) -> list[str]:
-    return list(dict.fromkeys(name for record in records for name in record))
-
-
-def _read_records(path: Path) -> list[dict[str, Any]]:
-    """The objects of a JSON Lines file."""
-    records, text = [], read_text(path)
-    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
-        if line.strip():
-            try:
-                record = json.loads(line)
-            except (ValueError, RecursionError):
-                record = None
-            if not isinstance(record, dict):
-                raise VoxpopError(f"Line {number} of {path} is not a JSON object; put one whole object on each line.")
-            records.append(record)
-    return records
-
-
-def frame_from_columns(table: Mapping[str, Iterable[Any]]) -> pl.DataFrame:
-    """A column keeps its type if it has just one, and otherwise becomes text. NaN means missing."""
-    series = []
-    for name, column in table.items():
-        values = [None if isinstance(value, float) and value != value else value for value in column]
-        try:
-            series.append(_typed(values).alias(name))
-        except (TypeError, OverflowError, UnicodeError, pl.exceptions.PolarsError):
-            series.append(pl.Series(name, [None if value is None else _as_text(value) for value in values], pl.String))
-    return pl.DataFrame(series)
-
-
-def _typed(values: list[Any]) -> pl.Series:
-    kinds = set(map(type, values)) - {type(None)}
-    if kinds & {dict, list}:
-        # A bare Series would take a struct's fields from its first row, and silently drop the others'.
-        frame = pl.DataFrame([{"values": value} for value in values], infer_schema_length=None)
-    else:
-        frame = pl.Series(values, dtype=pl.Float64 if kinds == {int, float} else None).to_frame("values")
-    frame.clear().write_parquet(io.BytesIO())  # raises for a type that the result could not be saved with
-    return frame["values"]
-
-
-def _as_text(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, dict | list) else str(value)
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)  # half of an emoji, where an exporter cut the text short
-
-
-def frame_from_records(records: list[dict[str, Any]]) -> pl.DataFrame:
-    return frame_from_columns({name: [record.get(name) for record in records] for name in _names(records)})
-
-
-def _read_bytes(path: Path) -> bytes:
-    try:
-        with xopen(path, "rb", threads=0) as file:
-            data: bytes = file.read()
-    except FileNotFoundError as error:
-        raise VoxpopError(f"There is no file {path}; check the path.") from error
-    except Exception as error:  # each decompressor has its own kind
-        raise VoxpopError(f"{path} cannot be read ({error}); check that it is a whole, readable file.") from error
-    if not data.strip():
-        raise VoxpopError(f"{path} is empty; export it again with its texts.")
-    return data
-
-
-def read_text(path: Path) -> str:
-    try:
-        return ftfy.guess_bytes(_read_bytes(path))[0].removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise VoxpopError(f"{path} is not readable text; save it as UTF-8.") from error
-
-
-def read_table(path: Path, chosen: Mapping[str, str]) -> pl.DataFrame:
-    text = read_text(path)
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    separator, skipped = _find_header(text[:100_000], chosen)
-    lines = io.StringIO(text, newline="")
-    for _ in range(skipped):
-        lines.readline()
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    header: list[str] = []
-    rows, line = [], skipped + 1
-    try:
-        for row in reader:
-            if not header:
-                header = row
-            elif any(cell.strip() for cell in row[len(header) :]):
-                raise VoxpopError(f"Line {line} of {path} has more cells than its header; put quotes around its text.")
-            elif row or len(header) == 1:
-                rows.append([cell or None for cell in row[: len(header)]] + [None] * (len(header) - len(row)))
-            line = skipped + reader.line_num + 1
-    except csv.Error as error:
-        raise VoxpopError(
-            f'Line {line} of {path} has a stray quote mark; double it ("") inside a quoted cell.'
-        ) from error
-    names: list[str] = []
-    for number, name in enumerate(map(str.strip, header), 1):
-        names.append(name if name and name not in names else f"{name or 'column'}_{number}")
-    return pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row")
-
-
-def _find_header(start: str, chosen: Mapping[str, str]) -> tuple[str, int]:
-    """The separator and the number of lines above the header, which is the line that names the most known columns."""
-    best, found = (False, 0.0), (",", 0)
-    for skipped, line in enumerate(islice(io.StringIO(start, newline=""), _HEADER_SEARCH)):
-        for separator in _SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            known = [role for role in columns.USUAL_NAMES if columns.find(role, cells, chosen)]
-            merit = ("text" in known, len(known) + (skipped == 0 and len(cells) > 1) / 2)
-            if merit > best:
-                # With one column, a comma is just a comma.
-                best, found = merit, (separator if len(cells) > 1 else "\x1f", skipped)
-    return found
+def _documents(text: str) -> list[str]:
+    """Its lines, or its paragraphs if their lines were wrapped in mid-sentence."""
+    paragraphs = [part.split("\n") for part in re.split(r"\n\s*\n", re.sub(_LINE_END, "\n", text).strip())]
+    inner = [line.rstrip() for lines in paragraphs for line in lines[:-1]]
+    wrapped = sum(len(line) >= 50 and line[-1] not in ".!?" for line in inner)
+    if len(paragraphs) > 1 and wrapped > len(inner) / 2 and max(map(len, inner)) <= 120:
+        return [" ".join(map(str.strip, lines)) for lines in paragraphs]
+    return [line for lines in paragraphs for line in lines]

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from voxpop.errors import VoxpopError
-from voxpop.reading.files import read_text
+from voxpop.reading.containers import read_text
 
 _SIDES = {"neg": -1, "neu": 0, "pos": 1}
 _MPQA = re.compile(r"word1=(\S+).*priorpolarity=(?:weak)?(\w+)")

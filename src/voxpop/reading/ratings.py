@@ -10,7 +10,23 @@ from voxpop.errors import VoxpopError
 _NUMBER = r"\d+(?:[.,]\d+)?(?:e[+-]?\d\d?)?"
 _RATING = re.compile(rf"(?:rated )?({_NUMBER})(?:\s*(?:/|out of|of)\s*({_NUMBER}))?\s*(?:stars?|bubbles?|[★*])?")
 _SPELLED = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
-_MISSING = {"", "-", "–", "?", "n/a", "#n/a", "na", "nan", "null", "none", "unrated", "not rated", "no rating"}
+_MISSING = {
+    "",
+    "-",
+    "–",
+    "?",
+    "n/a",
+    "#n/a",
+    "na",
+    "nan",
+    "null",
+    "none",
+    "star_rating_unspecified",
+    "unrated",
+    "not rated",
+    "no rating",
+}
+_BUBBLES = set(range(10, 55, 5))  # TripAdvisor's pages count in tenths
 _TEN_POINT_SHARE = 0.1  # fewer ratings above 5 than this are more likely slips than a longer scale
 
 
@@ -30,6 +46,8 @@ def to_stars(ratings: pl.Series, scale: int | None, source: str) -> tuple[pl.Ser
     if scale is None:
         above_five = written.is_in([value for value, (number, _) in known.items() if number > 5]).sum()
         scale = 10 if int(above_five) > _TEN_POINT_SHARE * int(written.is_in(list(known)).sum()) else 5
+        if (numbers := {number for number, _ in known.values()}) - {10} and numbers <= _BUBBLES:
+            scale = 50
         if {rating[0] for rating in parsed.values() if rating and not math.isnan(rating[0])} == {0, 1}:
             raise refuse(next(iter(known)), "and the column holds only 0 and 1; recode them as 1 and 5 stars")
     stars = {}
@@ -46,6 +64,8 @@ def _parse(value: str) -> tuple[float, float | None] | None:
     text = " ".join(_SPELLED.get(word, word) for word in value.lower().replace("\ufe0f", "").split())
     if text in _MISSING:
         return math.nan, None
+    if match := re.fullmatch(r"(?:ui_bubble_rating )?bubble_([1-5][05])", text):
+        return int(match[1]) / 10, 5
     if re.fullmatch("[★⭐*]+☆*", text):
         return len(text.rstrip("☆")), None
     if match := _RATING.fullmatch(text):

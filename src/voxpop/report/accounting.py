@@ -18,6 +18,7 @@ _STATUSES = {
     "only_quotes": "Skipped: only quotes others",
     FOREIGN: "Skipped: not in English",
     "deleted": "Skipped: deleted",
+    "notice": "Skipped: a notice, a bot or a test",
     "repost": "Skipped: repeats an earlier row",
 }
 
@@ -46,6 +47,7 @@ def settings(result: "Result") -> dict[str, str]:
         **run.settings,
         "About": result.about,
         "Columns": ", ".join(role if role == name else f"{role} from {name}" for role, name in run.columns.items()),
+        "Notes": "; ".join(run.notes),
         "Compared by": ", ".join(run.by),
         "Ratings": f"out of {run.rating_scale}" if run.rating_scale else None,
         "Corrections": ", ".join(

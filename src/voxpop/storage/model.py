@@ -31,7 +31,7 @@ def check_model_folder(folder: Path) -> None:
 def save_model(model: catalog.Model, folder: str | os.PathLike[str]) -> None:
     """An earlier model there is replaced; no other file is."""
     check_model_folder(Path(folder))
-    with output.staged(Path(folder)) as scratch:
+    with output.writing(Path(folder), output.MODEL_FILES) as scratch:
         write_data(catalog.to_data(model), scratch / output.VALUES, scratch / output.ARRAYS)
 
 

@@ -1,16 +1,15 @@
-"""Write output so that a failed or interrupted run damages nothing."""
+"""The files of each kind of output folder, and which of those there may be replaced."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
-from polars.exceptions import PolarsError
 
 from voxpop.errors import VoxpopError
-from voxpop.storage.manifest import is_manifest
+from voxpop.storage.manifest import changed_since, is_manifest, record
+from voxpop.storage.staging import finish, staged
 
 # The files of each kind of folder, its manifest first
 MODEL_FILES = VALUES, ARRAYS = "model.json", "parameters.safetensors"
@@ -33,7 +32,9 @@ NEIGHBOURS, MAP = "neighbours.csv", "map.html"
 EMBEDDING_FILES = (EMBEDDINGS, VECTORS, PARAGRAPHS, NEIGHBOURS, MAP)
 MENTIONS_FILES = ("mentions.json", "counts.csv", "synonym_counts.csv", "suggestions.csv")
 AGREEMENT_FILES = ("agreement.json", "alpha.csv", "pairs.csv", "confusion.csv", "disputed.csv", "majority.csv")
+_KINDS = (RESULT_FILES, MODEL_FILES, EMBEDDING_FILES, MENTIONS_FILES, AGREEMENT_FILES)
 
+_EDITABLE = (".csv", ".html")
 _FORMULA = r"'*[=+\-@\t\r]"  # a cell that a spreadsheet would run, or that only looks defused
 
 
@@ -42,10 +43,18 @@ def check_folder(folder: Path, files: tuple[str, ...]) -> None:
     for place in (*{(folder / name).parent for name in files}, *folder.parents):
         if place.exists() and not place.is_dir():
             raise VoxpopError(f"{place} is a file, not a folder; choose another output folder.")
+    finish(folder)
     if not is_manifest(folder / files[0]):
         for name in files:
             if (folder / name).exists():
                 raise VoxpopError(f"{folder / name} is not part of a voxpop result; move it, or choose another folder.")
+    elif changed := changed_since(folder / files[0]):
+        raise VoxpopError(f"{changed[0]} was changed after voxpop wrote it; move it, or choose another folder.")
+
+
+def is_output(path: Path) -> bool:
+    """Whether voxpop wrote it, so that a folder of exports may hold a result too."""
+    return any(path.name in (*files, WORKBOOK) and is_manifest(path.with_name(files[0])) for files in _KINDS)
 
 
 def result_folder(source: object) -> Path | None:
@@ -67,17 +76,10 @@ def read_csv(path: Path, types: dict[str, type[pl.DataType]]) -> pl.DataFrame:
 
 
 @contextmanager
-def staged(folder: Path) -> Iterator[Path]:
-    """A scratch folder whose files move into `folder` only once all of them are whole."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".voxpop-", dir=folder) as scratch:
-            yield Path(scratch)
-            files = [path.relative_to(scratch) for path in Path(scratch).rglob("*") if path.is_file()]
-            # The manifest goes first, so that the next run still knows the folder as its own.
-            for name in sorted(files, key=lambda name: (len(name.parts), name.suffix != ".json")):
-                (folder / name).parent.mkdir(exist_ok=True)
-                (scratch / name).replace(folder / name)
-    except (OSError, PolarsError) as error:
-        reason = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-        raise VoxpopError(f"voxpop cannot write to {folder} ({reason}); free it up or choose another place.") from error
+def writing(folder: Path, files: tuple[str, ...]) -> Iterator[Path]:
+    """A scratch folder for `files`, whose manifest then records what those that people edit held."""
+    check_folder(folder, files)  # before the lock, which would leave its file in a folder that is refused
+    with staged(folder) as scratch:
+        check_folder(folder, files)
+        yield scratch
+        record(scratch / files[0], [name for name in files if name.endswith(_EDITABLE)])

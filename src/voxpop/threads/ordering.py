@@ -38,7 +38,7 @@ def arrange(posts: pl.DataFrame) -> pl.DataFrame:
     if not all(first.equals(other) for other in others):
         raise VoxpopError(
             "The order of the posts depends on whether a date such as 03/04 gives the day or the month first;"
-            " write the dates as 2024-04-03, or pass --date-column none to keep the order of the rows."
+            " say which with --date-order dmy or mdy, or pass --date-column none to keep the order of the rows."
         )
     return first
 

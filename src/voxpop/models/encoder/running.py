@@ -13,7 +13,7 @@ from voxpop.errors import VoxpopError
 from voxpop.models.encoder.adapters import BARE, Adapter, shipped
 from voxpop.models.encoder.bases import TOKENIZER
 from voxpop.models.encoder.stretches import Speller, Stretch
-from voxpop.storage.output import staged
+from voxpop.storage.staging import replacing
 
 _GRAPH_VERSION = 1  # in the names of cached graphs; raise it when graph.py builds another
 _OPENING = threading.Lock()
@@ -65,6 +65,6 @@ def _new_graph(adapter: Adapter, folder: Path) -> bytes:
 
     graph, path = build(folder, adapter.arrays), _cached_graph(adapter)
     if adapter in (BARE, shipped()):  # or each trained model would leave a graph behind
-        with suppress(VoxpopError), staged(path.parent) as scratch:  # a cache that cannot be written costs only time
-            (scratch / path.name).write_bytes(graph)
+        with suppress(VoxpopError), replacing(path) as scratch:  # a cache that cannot be written costs only time
+            scratch.write_bytes(graph)
     return graph

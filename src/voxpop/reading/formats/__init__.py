@@ -1,0 +1,1 @@
+"""One file's bytes as frames, in each format."""

@@ -1,0 +1,120 @@
+"""CSV, TSV and workbooks, whose header may stand under a title."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from itertools import islice
+
+import polars as pl
+
+from voxpop.errors import VoxpopError
+from voxpop.reading import columns, layouts
+from voxpop.reading.containers import open_zip
+from voxpop.reading.frames import check_width, distinct
+
+_SEPARATORS = ",;\t|"
+_NO_SEPARATOR = "\x1f"  # with one column, a comma is just a comma
+_HEADER_SEARCH = 30  # rows
+_NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+
+
+def read_table(text: str, name: str, chosen: Mapping[str, str]) -> pl.DataFrame:
+    """`chosen` holds the user's column names, which help to find the header."""
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    _, separator, skipped = find_header(text, chosen)
+    lines = list(islice(io.StringIO(text, newline=""), skipped, None))
+    # Some exporters of TSV quote nothing, and then each line is one whole row.
+    even = separator == "\t" and len({line.count("\t") for line in lines if line.strip("\r\n")}) == 1
+    plain = even and not all(map(_is_well_quoted, lines))
+    reader = csv.reader(
+        lines, delimiter=separator, skipinitialspace=True, strict=True, quotechar=None if plain else '"'
+    )
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        line = skipped + 1
+        try:
+            for row in reader:
+                yield line, row
+                line = skipped + reader.line_num + 1
+        except csv.Error as error:
+            problem = f'Line {line} of {name} has a stray quote mark; double it ("") inside a quoted cell.'
+            raise VoxpopError(problem) from error
+
+    return _frame(rows(), name, chosen)
+
+
+def _is_well_quoted(line: str) -> bool:
+    cells = (cell.strip() for cell in line.split("\t")) if '"' in line else ()
+    return all(cell.count('"') % 2 == 0 and cell.endswith('"') for cell in cells if cell.startswith('"'))
+
+
+def find_header(text: str, chosen: Mapping[str, str]) -> tuple[bool, str, int]:
+    """Whether it names a text column, its separator, and the number of lines above it."""
+    lines = list(islice(io.StringIO(text[:100_000], newline=""), _HEADER_SEARCH))
+    cuts = {
+        separator: [next(csv.reader([line], delimiter=separator, skipinitialspace=True), []) for line in lines]
+        for separator in _SEPARATORS
+    }
+    places = ((separator, at) for at in range(len(lines)) for separator in _SEPARATORS)
+    separator, at = max(places, key=lambda place: _merit(cuts[place[0]], place[1], chosen))
+    header = cuts[separator][at]
+    return layouts.names_a_text(header, chosen), separator if len(header) > 1 else _NO_SEPARATOR, at
+
+
+def _merit(rows: Sequence[Sequence[str]], at: int, chosen: Mapping[str, str]) -> tuple[bool, int, bool, bool]:
+    """As the header: naming a text, naming other known columns, and being as wide as the rows below."""
+    filled = [[cell for cell in row if cell.strip()] for row in rows[: at + 1]]
+    cells, above = filled[at], list(filter(None, filled[:at]))
+    known = sum(bool(columns.find(role, cells, chosen)) for role in columns.USUAL_NAMES)
+    # In the midst of rows like it, a lone "comment" or "product" is a cell like any other.
+    if known == 1 and len(cells) > 1 and above and len(above[-1]) >= len(cells):
+        return False, 0, False, False
+    below = [len(row) == len(rows[at]) for row in rows[at + 1 :] if row]
+    fits = len(cells) > 1 and (all(below) and bool(below) if above else any(below) or not below)
+    return layouts.names_a_text(cells, chosen), known, fits, bool(cells)
+
+
+def read_sheets(data: bytes, name: str, chosen: Mapping[str, str]) -> dict[str, pl.DataFrame]:
+    """Each visible sheet of an Excel or OpenDocument workbook, by what messages call it."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    if data.startswith(b"PK"):
+        open_zip(data, name)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        visible = (sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible)
+        sheets = {title: book.get_sheet_by_name(title, load_merged_cells=False).to_python() for title in visible}
+    except (CalamineError, OSError, ValueError, OverflowError) as error:
+        raise VoxpopError(f"{name} is not a whole workbook, or has a password; save it again without one.") from error
+    frames = {}
+    for title, values in sheets.items():
+        rows, called = [list(map(_typed_in, row)) for row in values], f"{name} ({title})" if len(sheets) > 1 else name
+        start = rows[:_HEADER_SEARCH]
+        skipped = max(range(len(start)), key=lambda at: _merit(start, at, chosen), default=0)
+        frames[called] = _frame(enumerate(rows[skipped:], skipped + 1), called, chosen)
+    return frames
+
+
+def _typed_in(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return value.isoformat(" ") if isinstance(value, datetime) else str(value)
+
+
+def _frame(numbered: Iterable[tuple[int, list[str]]], name: str, chosen: Mapping[str, str]) -> pl.DataFrame:
+    header: list[str] = []
+    rows = []
+    for line, row in numbered:
+        if not header:
+            header = [cell.strip() for cell in row]
+            check_width(len(header), name)
+            if layouts.names_a_text(header, chosen) or not any(map(_NUMBER.fullmatch, header)):
+                continue
+            header = [""] * len(row)  # a number is no heading, so this is a row
+        if any(cell.strip() for cell in row[len(header) :]):
+            raise VoxpopError(f"Line {line} of {name} has more cells than its header; put quotes around its text.")
+        if row or len(header) == 1:
+            rows.append([cell or None for cell in row[: len(header)]] + [None] * (len(header) - len(row)))
+    return pl.DataFrame(rows, dict.fromkeys(distinct(header), pl.String), orient="row")

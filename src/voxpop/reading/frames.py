@@ -1,0 +1,87 @@
+"""Python's values as a frame that can be saved."""
+
+import io
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import polars as pl
+
+from voxpop.errors import VoxpopError
+
+DEEPEST, WIDEST = 50, 2000  # levels within a value, and columns
+_MOST_FIELDS = 200  # objects with more kinds of keys are maps, and a field for each would grow with the rows squared
+
+
+def from_records(records: list[dict[str, Any]], source: str) -> pl.DataFrame:
+    names = list(dict.fromkeys(name for record in records for name in record))
+    check_width(len(names), source)
+    return from_columns({name: [record.get(name) for record in records] for name in names}, source)
+
+
+def from_columns(table: Mapping[str, Iterable[Any]], source: str) -> pl.DataFrame:
+    """A column keeps its type if it has just one, and otherwise becomes text. NaN means missing."""
+    series = []
+    for name, column in zip(distinct(map(_as_text, table)), table.values(), strict=True):
+        values = [None if isinstance(value, float) and value != value else value for value in column]
+        try:
+            series.append(_typed(values, source).alias(name))
+        except (TypeError, OverflowError, UnicodeError, pl.exceptions.PolarsError):
+            series.append(pl.Series(name, [None if value is None else _as_text(value) for value in values], pl.String))
+    return pl.DataFrame(series)
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """A name for each column, even for one that has none or another's, or that polars would take for a pattern."""
+    taken: dict[str, None] = {}
+    for number, given in enumerate(names, 1):
+        name = given or f"column_{number}"
+        while name in taken or name == "*" or (name[0], name[-1]) == ("^", "$"):
+            name = f"{name}_{number}"
+        taken[name] = None
+    return list(taken)
+
+
+def check_width(columns: int, source: str) -> None:
+    if columns > WIDEST:
+        raise VoxpopError(f"{source} has over {WIDEST:,} columns; export only those that you need.")
+
+
+def too_deep(source: str) -> VoxpopError:
+    return VoxpopError(f"{source} nests its values over {DEEPEST} levels deep; export it as flat rows.")
+
+
+def _typed(values: list[Any], source: str) -> pl.Series:
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds & {dict, list}:
+        _check_shape(values, source)
+        # A bare Series would take a struct's fields from its first row, and silently drop the others'.
+        frame = pl.DataFrame([{"values": value} for value in values], infer_schema_length=None)
+    else:
+        frame = pl.Series(values, dtype=pl.Float64 if kinds == {int, float} else None).to_frame("values")
+    frame.clear().write_parquet(io.BytesIO())  # raises for a type that the result could not be saved with
+    return frame["values"]
+
+
+def _check_shape(level: list[Any], source: str) -> None:
+    fields = 0
+    for _ in range(DEEPEST):
+        fields += len({key for value in level if isinstance(value, dict) for key in value})
+        nested = (
+            value.values() if isinstance(value, dict) else value for value in level if isinstance(value, dict | list)
+        )
+        level = [inner for values in nested for inner in values]
+    if level:
+        raise too_deep(source)
+    if fields > _MOST_FIELDS:
+        raise TypeError("too many fields for a struct")
+
+
+def as_texts(column: pl.Series) -> pl.Series:
+    return pl.Series(column.name, [None if value is None else _as_text(value) for value in column.to_list()], pl.String)
+
+
+def _as_text(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, dict | list) else str(value)
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)  # half of an emoji, where an exporter cut the text short

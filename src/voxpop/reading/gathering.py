@@ -1,0 +1,91 @@
+"""The tables behind one path. In a folder, an archive or a workbook, those with no text are passed over."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import polars as pl
+
+from voxpop.errors import VoxpopError
+from voxpop.reading.columns import NoText, as_text
+from voxpop.reading.containers import File, files_in
+from voxpop.reading.files import PLAIN, SUFFIXES, read_file
+from voxpop.reading.formats.records import Record
+from voxpop.reading.frames import from_records
+from voxpop.reading.layouts import names_a_text
+from voxpop.reading.meanings import Table, understand
+from voxpop.storage.output import is_output
+
+_SHORTEST_COPY = 200  # characters; a table with less may share its texts with another by chance
+
+
+def tables_in(path: Path, chosen: Mapping[str, str]) -> list[Table]:
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        files = [file for file in files_in(path) if not is_output(Path(file.name))]
+        found, passed = _of_several(files, chosen)
+    else:
+        found, passed = read_file(next(files_in(path)), chosen), []
+    if not found:
+        raise VoxpopError(f"{path} holds no file that voxpop reads; give it the export itself.")
+
+    named = {name: rows for name, rows in found.items() if len(rows) and names_a_text(_names(rows), chosen)}
+    # With no known name anywhere, the largest table is the best guess, or has the most useful message.
+    kept = named or dict([max(found.items(), key=lambda each: len(each[1]))])
+    tables = []
+    for name, rows in kept.items():
+        try:
+            tables.append(
+                understand(rows if isinstance(rows, pl.DataFrame) else from_records(rows, name), name, chosen)
+            )
+        except NoText:
+            if name == list(kept)[-1] and not tables:
+                raise
+    tables = list(_without_copies(tables))
+    passed += [name for name, rows in found.items() if len(rows) and name not in {table.name for table in tables}]
+    if passed:
+        listed = ", ".join(Path(name).name for name in passed[:8]) + (
+            f" and {len(passed) - 8:,} more" * (len(passed) > 8)
+        )
+        tables[0].notes.append(f"Passed over, with no texts or only those of another table: {listed}")
+    return tables
+
+
+def _of_several(
+    files: list[File], chosen: Mapping[str, str]
+) -> tuple[dict[str, pl.DataFrame | list[Record]], list[str]]:
+    """Plain texts count only where there is no table, since else they are its notes. Each of several is a document."""
+    readable = [file for file in files if file.suffix in SUFFIXES]
+    # Reddit's dumps have no suffix but their compression's.
+    tabular = [file for file in readable if file.suffix not in PLAIN or file.name.endswith(".zst")]
+    read = tabular or [file for file in readable if file.suffix]
+    found: dict[str, pl.DataFrame | list[Record]] = {}
+    texts: list[Record] = []
+    for file in read:
+        whole = not tabular and len(read) > 1
+        for name, rows in read_file(file, chosen, whole).items():
+            if whole and isinstance(rows, pl.DataFrame) and rows.shape == (1, 1):
+                texts.append({"id": Path(name).stem, "text": rows.item()})
+            else:
+                found[name] = rows
+    if texts:
+        found[str(Path(read[0].name).parent)] = texts
+    names = {file.name for file in read}
+    return found, [file.name for file in files if file.name not in names]
+
+
+def _names(rows: pl.DataFrame | list[Record]) -> list[str]:
+    return rows.columns if isinstance(rows, pl.DataFrame) else list({name: None for row in rows for name in row})
+
+
+def _without_copies(tables: list[Table]) -> Iterator[Table]:
+    """Such as a sheet that filters another, or one export in two formats."""
+    if len(tables) < 2:
+        yield from tables
+        return
+    texts = [as_text(table.frame, table.roles["text"]).str.strip_chars().drop_nulls() for table in tables]
+    seen, copies = set[int](), set()
+    for at in sorted(range(len(tables)), key=lambda at: -len(texts[at])):
+        hashes = texts[at].hash().to_list()
+        if texts[at].str.len_chars().sum() >= _SHORTEST_COPY and seen.issuperset(hashes):
+            copies.add(at)
+        seen.update(hashes)
+    yield from (table for at, table in enumerate(tables) if at not in copies)

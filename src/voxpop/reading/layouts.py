@@ -1,0 +1,50 @@
+"""Known exports, which layouts.toml describes."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.resources import files
+
+from voxpop.reading.columns import find, simplify
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str | None = None
+    signs: list[str] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)
+    texts: list[str] | str = field(default_factory=list)
+    scale: int | None = None
+    forum: bool = False
+    derive: dict[str, list[str]] = field(default_factory=dict)
+    replace: dict[str, list[str]] = field(default_factory=dict)
+    skip: list[list[str]] = field(default_factory=list)
+    headings: str | None = None
+    parent_is: str | None = None
+    total: str | None = None
+
+    @cached_property
+    def simple_signs(self) -> frozenset[str]:
+        return frozenset(map(simplify, self.signs))
+
+
+@cache
+def _layouts() -> list[Layout]:
+    described = tomllib.loads(files(__package__).joinpath("layouts.toml").read_text(encoding="utf-8"))
+    for layout in described["layout"]:
+        for rule in layout.get("replace", {}).values():
+            rule[0] = described["patterns"].get(rule[0], rule[0])
+    return [Layout(**layout) for layout in described["layout"]]
+
+
+def layout_of(columns: Iterable[str]) -> Layout | None:
+    present = set(map(simplify, columns))
+    return next((layout for layout in _layouts() if layout.simple_signs <= present), None)
+
+
+def names_a_text(columns: Iterable[str], chosen: Mapping[str, str], by_layout: bool = True) -> bool:
+    """Whether these are the names of a table with a text, as far as names can tell."""
+    names = list(columns)
+    parts = ({"text": part} for part in chosen["text"].split(",")) if "text" in chosen else ()
+    return any(find("text", names, each) for each in (chosen, *parts)) or (by_layout and bool(layout_of(names)))
