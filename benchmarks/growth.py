@@ -11,7 +11,7 @@ SAID = "The zinc helped a little on day {}, but it was dear. "
 SHAPES = {
     "rows": (5000, lambda size: [{"text": SAID.format(at)} for at in range(size)]),
     "one long document": (3000, lambda size: [{"text": "".join(map(SAID.format, range(size)))}]),
-    "one deep thread": (5000, lambda size: [{"id": n, "parent_id": n - 1, "text": SAID.format(n)} for n in range(size)]),
+    "deep thread": (5000, lambda size: [{"id": n, "parent_id": n - 1, "text": SAID.format(n)} for n in range(size)]),
     "nested quotes": (8000, lambda size: [{"text": f"{'[quote]a ' * size}{'[/quote]' * size} zinc is good"}]),
     "unclosed tags": (8000, lambda size: [{"text": f"zinc is good {'<a b=[url=<b>[quote ' * size}"}]),
     "emoji": (90_000, lambda size: [{"text": f"zinc is good {'😀👍' * size}"}]),

@@ -171,6 +171,20 @@ def test_a_cell_that_reads_like_a_heading_is_not_the_header(save):
         assert texts(save("a.csv", "\n".join([*title, "Kind;Remark", *rows]))) == TEXTS
 
 
+def test_files_with_the_same_unknown_names_are_all_read(save):
+    save("months/1.csv", f'Who,Remark\nAnn,"{TEXTS[0]}"\nBo,"{TEXTS[1]}"')
+    assert texts(save("months/2.csv", f"Who,Remark\nCy,{TEXTS[2]}").parent) == TEXTS
+
+
+def test_a_total_or_an_error_cell_is_no_rating(save):
+    result = analyze(save("a.csv", f"{CSV}10,Fine,#DIV/0!\nTotal,,9\n"))
+    assert (result.run.rating_scale, result.insights.facets.table["stars"].to_list()) == (5, [5, 1, 3, None])
+
+
+def test_digits_of_other_scripts_stop_nothing():
+    assert texts([{"text": "Good", "thread_id": 1, "position": "٣", "date": "٠٣/٠٤/٢٠٢٤"}]) == ["Good"]
+
+
 def test_a_first_row_is_never_taken_for_a_header(save):
     with pytest.raises(voxpop.VoxpopError, match="--text-column"):
         analyze(save("a.csv", "\n".join(TEXTS[1:] * 2)))

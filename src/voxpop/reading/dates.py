@@ -6,7 +6,7 @@ import polars as pl
 from dateutil import parser
 
 _FILL_IN = datetime(2000, 1, 1, tzinfo=UTC)  # for the parts that a date leaves out
-_NUMERIC = r"(?:^|[^\d/.:-])(\d\d?)[/.-](\d\d?)[/.-]\d\d"
+_NUMERIC = r"(?:^|[^\d/.:-])([0-9]{1,2})[/.-]([0-9]{1,2})[/.-]\d\d"
 ORDERS = ("dmy", "mdy")
 _ISO = "%Y-%m-%d %H:%M:%S%.f"
 

@@ -28,8 +28,9 @@ def tables_in(path: Path, chosen: Mapping[str, str]) -> list[Table]:
         raise VoxpopError(f"{path} holds no file that voxpop reads; give it the export itself.")
 
     named = {name: rows for name, rows in found.items() if len(rows) and names_a_text(_names(rows), chosen)}
-    # With no known name anywhere, the largest table is the best guess, or has the most useful message.
-    kept = named or dict([max(found.items(), key=lambda each: len(each[1]))])
+    # With no known name anywhere, the largest table and its like are the best guess, or have the most useful message.
+    largest = [] if named else _names(max(found.values(), key=len))
+    kept = named or {name: rows for name, rows in found.items() if _names(rows) == largest}
     tables = []
     for name, rows in kept.items():
         try:

@@ -62,7 +62,7 @@ def to_stars(ratings: pl.Series, scale: int | None, source: str) -> tuple[pl.Ser
 def _parse(value: str) -> tuple[float, float | None] | None:
     """The number (NaN if left blank) and the top of its scale if it states one, or None for what is no rating."""
     text = " ".join(_SPELLED.get(word, word) for word in value.lower().replace("\ufe0f", "").split())
-    if text in _MISSING:
+    if text in _MISSING or re.fullmatch(r"#[a-z/0]+[!?]", text):  # or a spreadsheet's error
         return math.nan, None
     if match := re.fullmatch(r"(?:ui_bubble_rating )?bubble_([1-5][05])", text):
         return int(match[1]) / 10, 5

@@ -62,7 +62,7 @@ def read(source: Source, chosen: Mapping[str, str], rating_scale: int | None, da
         own = own.with_columns(dates.alias(roles["date"]))
 
     fields = pl.DataFrame({role: as_text(own, roles.get(role)) for role in USUAL_NAMES})
-    stars, _ = to_stars(fields["rating"], scale or 5, "the input")
+    stars, _ = to_stars(_ratings(own, roles), scale or 5, "the input")
     fields = fields.with_columns(stars=stars, skipped=pl.concat(table.skipped.alias("") for table in found))
     layouts = list(dict.fromkeys(table.layout.name for table in found if table.layout.name))
     notes = list(dict.fromkeys(note for table in found for note in table.notes))
@@ -78,13 +78,19 @@ def _on_one_scale(found: list[Table], given: int | None) -> tuple[list[Table], i
     first, found = None, list(found)
     for members in kinds.values():
         column, stated = found[members[0]].roles["rating"], found[members[0]].layout.scale
-        ratings = pl.concat(as_text(found[at].frame, column) for at in members)
+        ratings = pl.concat(_ratings(found[at].frame, found[at].roles) for at in members)
         _, scale = to_stars(ratings, given or stated, " + ".join(found[at].name for at in members[:3]))
         first = first or scale
         for at in members if scale != first else ():
             marked = as_text(found[at].frame, column).str.replace(r"^\s*([\d.,]+)\s*$", f"$1/{scale}")
             found[at] = replace(found[at], frame=found[at].frame.with_columns(marked))
     return found, first
+
+
+def _ratings(frame: pl.DataFrame, roles: Roles) -> pl.Series:
+    """A row with nothing written, such as a total under the table, has none."""
+    ratings, *written = (as_text(frame, roles.get(role)) for role in ("rating", "title", "text"))
+    return ratings.set(pl.select(pl.all_horizontal(each.fill_null("") == "" for each in written)).to_series(), None)
 
 
 def _joined(parts: list[pl.DataFrame]) -> pl.DataFrame:

@@ -25,7 +25,7 @@ def arrange(posts: pl.DataFrame) -> pl.DataFrame:
     posts = posts.with_columns(link).with_row_index("row")
     posts = posts.with_columns(
         *(pl.when(~pl.col(c).str.to_lowercase().is_in(_NO_ID)).then(c) for c in ("id", "thread_id", "parent_id")),
-        pl.col("position").str.extract(r"(\d+(?:\.\d+)?)").cast(pl.Float64),
+        pl.col("position").str.extract(r"([0-9]+(?:\.[0-9]+)?)").cast(pl.Float64),
     )
     if posts["thread_id"].is_null().all() and posts["parent_id"].is_null().all():
         return posts.select(
