@@ -98,7 +98,6 @@ def speed(result):
             for _ in range(5):
                 page, began = browser.new_page(), time.perf_counter()
                 page.goto(report.as_uri())
-                page.wait_for_selector("#trend-chart .point", state="attached")
                 opened = time.perf_counter()
                 page.locator(".split a").first.dispatch_event("click")
                 page.wait_for_selector("#quotes li")
@@ -110,18 +109,26 @@ def speed(result):
                     ("q", "staff friendly"),
                     ("period", "4"),
                 )
+                filtering = np.mean([page.evaluate(FILTER, each) for each in changes])
+                page.keyboard.press("Escape")
+                scrolled = time.perf_counter()
+                page.evaluate("document.getElementById('trend-chart').scrollIntoView()")
+                page.wait_for_selector("#trend-chart .point", state="attached")
                 times.append(
                     [
                         1000 * (opened - began),
                         1000 * (quoted - opened),
-                        np.mean([page.evaluate(FILTER, each) for each in changes]),
+                        filtering,
+                        1000 * (time.perf_counter() - scrolled),
                     ]
                 )
                 page.close()
             print(
                 f"{size:,} reviews: {report.stat().st_size / 1e6:.1f} MB;",
                 "voxpop report {:.1f} s, {:.2f} GB;".format(*rebuilt),
-                "opening {:.0f} ms, first quotes {:.0f} ms, filtering {:.0f} ms".format(*np.median(times, 0)),
+                "opening {:.0f} ms, first quotes {:.0f} ms, filtering {:.0f} ms, charts {:.0f} ms".format(
+                    *np.median(times, 0)
+                ),
             )
 
 

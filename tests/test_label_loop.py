@@ -74,7 +74,9 @@ def test_no_model_learns_from_the_random_share(command, out):
     assert sum(row.get("held_out", False) for row in rows) == 60
     spoiled = [row | {"sentiment": "neutral"} if row.get("held_out") else row for row in rows]
     options = {"model": "pv-maxent", "vectors": "corpus"}
-    clean, other = (voxpop.predict(rows, model=voxpop.train(each, **options)) for each in (out, spoiled))
+    clean, other = (
+        voxpop.predict(rows, model=voxpop.train(each, **options)) for each in (out / "labels.sqlite", spoiled)
+    )
     assert clean.equals(other)
     with pytest.raises(voxpop.VoxpopError, match="Every label is held out"):
         voxpop.train([row for row in rows if row.get("held_out")])

@@ -104,13 +104,14 @@ def test_each_figure_equals_one_computed_from_the_opinions(visit, sample, review
         assert [numbers(cost)[0], *numbers(gain)] == pytest.approx([lost, lost * share], abs=0.0051)
 
     sentence = page.locator(".findings a").first.inner_text()
-    aspect = sentence.split(" draws complaints")[0].lower()
+    aspect, side = re.match("(.+) (draws complaints|wins praise)", sentence.lower()).groups()
+    side = 1 if side == "wins praise" else -1
     own, rest = (
         list(votes[aspect].values()),
         [v for a in votes if a not in (aspect, "other") for v in votes[a].values()],
     )
-    assert numbers(sentence)[:2] == pytest.approx([100 * own.count(-1) / len(own), len(own)], abs=0.51)
-    assert numbers(sentence)[2] in (round(100 * rest.count(-1) / len(rest)), round(100 * own.count(1) / len(own)))
+    assert numbers(sentence)[:2] == pytest.approx([100 * own.count(side) / len(own), len(own)], abs=0.51)
+    assert numbers(sentence)[2] in (round(100 * rest.count(side) / len(rest)), round(100 * own.count(-side) / len(own)))
 
 
 def test_every_bar_cell_point_and_finding_leads_to_as_many_reviews_as_it_counts(visit, sample):
@@ -185,6 +186,18 @@ def downloaded(page):
         return list(csv.reader(lines))
 
 
+def start_charts(page):
+    page.locator(".chart").first.scroll_into_view_if_needed()
+    page.wait_for_selector(".chart .point", state="attached")
+
+
+def test_charts_start_when_they_are_printed_and_not_before(visit, sample):
+    page = visit(sample)
+    assert page.locator(".chart svg").count() == 0
+    page.pdf()
+    assert page.locator("#trend-chart .point").count() > 3
+
+
 def click_point(page, chart, number):
     page.locator(chart).scroll_into_view_if_needed()
     box = page.locator(f"{chart} .scatterlayer .point").nth(number).bounding_box()
@@ -211,6 +224,7 @@ def test_charts_and_choosers(visit, sample, result):
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])
 def test_axe_finds_nothing_serious_and_nothing_overflows(visit, sample, width, scheme):
     page = visit(sample, width=width, color_scheme=scheme)
+    start_charts(page)
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     for address in ("", "view=quotes&aspect=room", "view=quotes&aspect=room&quote=0"):
         page.evaluate("address => { location.hash = address }", address)
@@ -287,6 +301,7 @@ def test_users_text_stays_text_and_other_columns_stay_out(visit, tmp_path):
     result.correct(merge={ATTACK: "zinc"}).save(tmp_path)
     assert not re.search(r"secret[\d@]", (tmp_path / "report.html").read_text(encoding="utf-8"))
     page = visit(tmp_path)
+    start_charts(page)
     expect(page.locator(".overview tbody th a")).to_have_text(ATTACK)
     page.locator(".findings a").last.click()
     expect(page.locator("#tally")).to_have_text("30 reviews")

@@ -229,3 +229,9 @@ def test_bad_options_get_one_line(command, jsonl, options, message):
     status, _, errors = command("analyze", jsonl([{"text": "zinc"}]), "-o", "out", *options.split())
     assert (status, errors.count("\n")) == (1, 1)
     assert message in errors
+
+
+@pytest.mark.parametrize("synonyms", [3, True, {"also": "zn"}])
+def test_synonyms_that_are_no_text_are_refused(synonyms):
+    with pytest.raises(voxpop.VoxpopError, match="each name and synonym as text"):
+        voxpop.mentions(["zinc"], targets={"zinc": synonyms})

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from voxpop.errors import VoxpopError
+from voxpop.storage import output
 
-FILE = "labels.sqlite"
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"voxp")
 _SCHEMA = f"""
@@ -83,7 +83,7 @@ class Store:
     folder: Path
 
     def exists(self) -> bool:
-        return (self.folder / FILE).exists()
+        return (self.folder / output.LABELS).exists()
 
     def add(self, labels: Iterable[Label]) -> int:
         """Returns how many were new."""
@@ -133,7 +133,7 @@ class Store:
 
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
-        path = self.folder / FILE
+        path = self.folder / output.LABELS
         try:
             with closing(sqlite3.connect(path, timeout=30)) as database:
                 database.execute("PRAGMA synchronous = EXTRA")

@@ -15,6 +15,7 @@ from voxpop.storage.staging import finish, staged
 MODEL_FILES = VALUES, ARRAYS = "model.json", "parameters.safetensors"
 MANIFEST, DOCUMENTS, OPINIONS, MODEL = "run.json", "documents.parquet", "opinions.parquet", "model"
 SUMMARY, WORDS, CUES, REPORT = "summary.csv", "words.csv", "cues.csv", "report.html"
+LABELS = "labels.sqlite"  # beside a result, and never replaced with it
 UNCORRECTED, WORKBOOK = "opinions.uncorrected.parquet", "report.xlsx"  # only some results have these
 RESULT_FILES = (
     MANIFEST,
@@ -54,15 +55,16 @@ def check_folder(folder: Path, files: tuple[str, ...]) -> None:
 
 def is_output(path: Path) -> bool:
     """Whether voxpop wrote it, so that a folder of exports may hold a result too."""
-    return any(path.name in (*files, WORKBOOK) and is_manifest(path.with_name(files[0])) for files in _KINDS)
+    return any(path.name in (*files, WORKBOOK, LABELS) and is_manifest(path.with_name(files[0])) for files in _KINDS)
 
 
 def result_folder(source: object) -> Path | None:
-    """The folder, if `source` is one path, and that is a result's."""
-    path = (
-        source[0] if isinstance(source, list | tuple) and len(source) == 1 and isinstance(source[0], Path) else source
-    )
-    return Path(path) if isinstance(path, str | os.PathLike) and is_manifest(Path(path, MANIFEST)) else None
+    """The folder, if `source` is one path, and that is a result's or its label store's."""
+    listed = isinstance(source, list) and len(source) == 1 and isinstance(source[0], Path)
+    if not isinstance(path := source[0] if isinstance(source, list) and listed else source, str | os.PathLike):
+        return None
+    folder = Path(path).parent if Path(path).name == LABELS else Path(path)
+    return folder if is_manifest(folder / MANIFEST) else None
 
 
 def write_csv(table: pl.DataFrame, path: Path) -> None:

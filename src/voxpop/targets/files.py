@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from string import punctuation, whitespace
+from typing import Any
 
 from voxpop.errors import VoxpopError
 from voxpop.reading.containers import read_text
@@ -27,7 +28,7 @@ def read_names(source: NameSource) -> list[list[str]]:
     elif isinstance(source, str):
         source = re.split(f"{COMMA}|;", source)
     if isinstance(source, Mapping):
-        given = [[name, *([others] if isinstance(others, str) else others or ())] for name, others in source.items()]
+        given = [[name, *_listed(others)] for name, others in source.items()]
     else:
         given = [name.split("|") if isinstance(name, str) else [name] for name in source]
     for entry in given:
@@ -35,6 +36,11 @@ def read_names(source: NameSource) -> list[list[str]]:
             raise VoxpopError(f"The list holds {str(entry)[:60]}; give each name and synonym as text.")
     entries = ([" ".join(name.split()) for name in entry if name.strip(punctuation + whitespace)] for entry in given)
     return list(filter(None, entries))
+
+
+def _listed(synonyms: Any) -> Iterable[Any]:
+    several = isinstance(synonyms, Iterable) and not isinstance(synonyms, str | Mapping)
+    return synonyms if several else [] if synonyms is None else [synonyms]
 
 
 def _is_file_name(source: str) -> bool:
