@@ -259,6 +259,69 @@ def test_refusals(save, monkeypatch, name, content, message):
         analyze(save(name, content))
 
 
+def lines(header, row, extra=""):
+    return "\n".join([header, *(row.format(text) for text in TEXTS)]) + extra
+
+
+REPLY = "Dear guest, thank you for telling us."
+TRAPS = [
+    ("a.csv", lines("Ref,Topic,Type,Details", '1,Product,Feedback,"{}"')),
+    ("a.csv", lines(",Type,Details", 'x,Content,"{}"')),
+    ("a.csv", lines("Name,2024,What could be better?", 'Ann,5,"{}"')),
+    ("a.csv", lines("Caption,Likes,Comments", '"{}",4,3')),
+    ("a.csv", lines("Rating,Remarks,Response", f'4,"{{0}}","{REPLY} {{0}}"')),
+    ("a.csv", lines("Respondent ID,Collector ID,What of the phone?\n,,Open-Ended Response", '1,2,"{}"')),
+    (
+        "a.csv",
+        lines(
+            'StartDate,ResponseId,Dislikes\nA,B,What issues should we address?\nx,y,{"ImportId":"QID1_TEXT"}',
+            '2024,R,"{}"',
+        ),
+    ),
+    (
+        "a.csv",
+        lines(
+            "starRating,createTime,reviewer.displayName,comment",
+            'ONE,2024,,"(Translated by Google) {} (Original) Nein"',
+        ),
+    ),
+    ("a.xml", lines("<export><reviews>", "<review><text>{}<br/></text></review>", "</reviews></export>")),
+    ("a.json", {"reviews": [{"rating": 2, "snippet": text, "response": {"text": REPLY}} for text in TEXTS]}),
+    ("a.json", {"reviews": [{"rating": 2, "text": {"text": text}, "originalText": {"text": text}} for text in TEXTS]}),
+    ("a.json", [{"title": "Watch", "body": "Our best watch yet.", "reviews": ROWS}]),
+    ("a.json", [{"message": "OK", "data": [row]} for row in ROWS]),
+    ("a.json", {"product": "Watch", "reviews": TEXTS}),
+    (
+        "a.json",
+        [
+            {"subreddit": "s", "created_utc": 1, key: text}
+            for key, text in zip(("selftext", "body", "body"), TEXTS, strict=True)
+        ],
+    ),
+    ("a.zip", zipped(**{"a.csv": CSV, "empty.csv": "", "owner_replies.csv": f'text\n"{REPLY}"'})),
+    ("a.zip", zipped(**{"meta.json": '{"version": 1}', **{f"{at}.txt": text for at, text in enumerate(TEXTS)}})),
+]
+
+
+@pytest.mark.parametrize(("name", "content"), TRAPS, ids=range(len(TRAPS)))
+def test_just_the_reviews_are_read(save, name, content):
+    assert texts(save(name, content if isinstance(content, str | bytes) else json.dumps(content))) == TEXTS
+
+
+def test_prose_with_commas_is_no_table(save):
+    prose = ["Good layout, content, and price.", "Slow, rude, and dirty.", "Fine, I guess, for now."]
+    assert texts(save("a.txt", "\n".join(prose))) == prose
+    assert texts(save("b.txt", "\n".join(["Nice", *prose]))) == ["Nice", *prose]
+
+
+def test_what_is_left_out_is_named(save):
+    assert "'replies'" in analyze([{"text": "Good", "replies": [{"text": "Yes"}]}]).run.notes[0]
+    with pytest.raises(voxpop.VoxpopError, match="could be"):
+        analyze([{"Comments": None if at else "See above", "How was it?": text} for at, text in enumerate(TEXTS)])
+    twice = [save(name, lines("text", '"{0} {0} {0}"')) for name in ("a.csv", "b.csv")]
+    assert (len(texts(twice)), len(voxpop.predict(twice, model="lexicon"))) == (3, 6)
+
+
 CLASHING = [
     "doc_id",
     "status",

@@ -40,6 +40,12 @@ def simplify(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
 
+def is_reply(name: str) -> bool:
+    """Whether a name is that of a business's answer to a review."""
+    whose = "owner|manage|business|company|developer|seller|host|hotel|property|partner"
+    return bool(re.search(rf"(?i)(?:{whose}).{{0,6}}(?:repl|respon|answer)|(?<!\w\s)reply|respon\w+.(?:from|by)", name))
+
+
 def find(role: str, columns: Sequence[str], chosen: Mapping[str, str]) -> str | None:
     if chosen.get(role) in columns:
         return chosen[role]

@@ -12,6 +12,7 @@ import ftfy
 from xopen import xopen
 
 from voxpop.errors import VoxpopError
+from voxpop.reading.columns import NoText
 
 STANDARD_INPUT = Path("-")
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
@@ -112,7 +113,7 @@ def _check_size(size: int, stored: int, name: object) -> None:
 
 def decoded(data: bytes, name: object) -> str:
     if not data.strip():
-        raise VoxpopError(f"{name} is empty; export it again with its texts.")
+        raise NoText(f"{name} is empty; export it again with its texts.")
     try:
         return ftfy.guess_bytes(data)[0].removeprefix("\ufeff")
     except UnicodeError as error:

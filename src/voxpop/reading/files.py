@@ -56,10 +56,9 @@ def _is_table(text: str, chosen: Mapping[str, str], whole: bool) -> bool:
     """A line of prose may read "Review", or have "comment" between two commas."""
     named, separator, skipped = tables.find_header(text, chosen)
     lines = re.split(_LINE_END, text[:100_000].rstrip())[skipped:]
-    if separator in "".join(lines[:1]):
-        return (
-            named and len(lines) > 1 and any(line.count(separator) >= lines[0].count(separator) for line in lines[1:3])
-        )
+    if separator in (header := "".join(lines[:1])):
+        rows = sum(line.count(separator) >= header.count(separator) for line in lines[1:4])
+        return named and rows > 0 and not any(map(tables.is_value, header.split(separator))) and header[-1] != "."
     return named and not (skipped or whole)
 
 

@@ -1,12 +1,13 @@
 """The tables behind one path. In a folder, an archive or a workbook, those with no text are passed over."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
 
 from voxpop.errors import VoxpopError
-from voxpop.reading.columns import NoText, as_text
+from voxpop.reading.columns import NoText, as_text, is_reply
 from voxpop.reading.containers import File, files_in
 from voxpop.reading.files import PLAIN, SUFFIXES, read_file
 from voxpop.reading.formats.records import Record
@@ -40,53 +41,63 @@ def tables_in(path: Path, chosen: Mapping[str, str]) -> list[Table]:
         except NoText:
             if name == list(kept)[-1] and not tables:
                 raise
-    tables = list(_without_copies(tables))
     passed += [name for name, rows in found.items() if len(rows) and name not in {table.name for table in tables}]
     if passed:
         listed = ", ".join(Path(name).name for name in passed[:8]) + (
             f" and {len(passed) - 8:,} more" * (len(passed) > 8)
         )
-        tables[0].notes.append(f"Passed over, with no texts or only those of another table: {listed}")
+        tables[0].notes.append(f"Passed over, with no one's opinions: {listed}")
     return tables
 
 
-def _of_several(
-    files: list[File], chosen: Mapping[str, str]
-) -> tuple[dict[str, pl.DataFrame | list[Record]], list[str]]:
-    """Plain texts count only where there is no table, since else they are its notes. Each of several is a document."""
-    readable = [file for file in files if file.suffix in SUFFIXES]
+Found = dict[str, pl.DataFrame | list[Record]]
+
+
+def _of_several(files: list[File], chosen: Mapping[str, str]) -> tuple[Found, list[str]]:
+    """What was read, and the files that were not. Plain texts beside an export are its notes."""
+    readable = [file for file in files if file.suffix in SUFFIXES and not is_reply(Path(file.name).name)]
     # Reddit's dumps have no suffix but their compression's.
-    tabular = [file for file in readable if file.suffix not in PLAIN or file.name.endswith(".zst")]
-    read = tabular or [file for file in readable if file.suffix]
-    found: dict[str, pl.DataFrame | list[Record]] = {}
-    texts: list[Record] = []
-    for file in read:
-        whole = not tabular and len(read) > 1
-        for name, rows in read_file(file, chosen, whole).items():
-            if whole and isinstance(rows, pl.DataFrame) and rows.shape == (1, 1):
-                texts.append({"id": Path(name).stem, "text": rows.item()})
-            else:
-                found[name] = rows
-    if texts:
-        found[str(Path(read[0].name).parent)] = texts
+    read = [file for file in readable if file.suffix not in PLAIN or file.name.endswith(".zst")]
+    found, plain = _read_each(read, chosen, False), [file for file in readable if file.suffix and file.suffix in PLAIN]
+    if len(plain) > bool(found) and not any(names_a_text(_names(rows), chosen) for rows in found.values()):
+        read, found = plain, _read_each(plain, chosen, whole=len(plain) > 1)
+        if lone := {
+            name: rows for name, rows in found.items() if isinstance(rows, pl.DataFrame) and rows.shape == (1, 1)
+        }:
+            found = {name: rows for name, rows in found.items() if name not in lone}
+            found[str(Path(plain[0].name).parent)] = [
+                {"id": Path(name).stem, "text": rows.item()} for name, rows in lone.items()
+            ]
     names = {file.name for file in read}
     return found, [file.name for file in files if file.name not in names]
+
+
+def _read_each(files: list[File], chosen: Mapping[str, str], whole: bool) -> Found:
+    found: Found = {}
+    for file in files:
+        with suppress(NoText):  # it is empty
+            found |= read_file(file, chosen, whole)
+    return found
 
 
 def _names(rows: pl.DataFrame | list[Record]) -> list[str]:
     return rows.columns if isinstance(rows, pl.DataFrame) else list({name: None for row in rows for name in row})
 
 
-def _without_copies(tables: list[Table]) -> Iterator[Table]:
+def without_copies(tables: list[Table]) -> list[Table]:
     """Such as a sheet that filters another, or one export in two formats."""
     if len(tables) < 2:
-        yield from tables
-        return
+        return tables
     texts = [as_text(table.frame, table.roles["text"]).str.strip_chars().drop_nulls() for table in tables]
-    seen, copies = set[int](), set()
+    seen, copies = set[int](), []
     for at in sorted(range(len(tables)), key=lambda at: -len(texts[at])):
         hashes = texts[at].hash().to_list()
         if texts[at].str.len_chars().sum() >= _SHORTEST_COPY and seen.issuperset(hashes):
-            copies.add(at)
+            copies.append(at)
         seen.update(hashes)
-    yield from (table for at, table in enumerate(tables) if at not in copies)
+    kept = [table for at, table in enumerate(tables) if at not in copies]
+    for at in copies:
+        kept[0].notes.extend(
+            [*tables[at].notes, f"Passed over {tables[at].name}, whose texts are all in another table"]
+        )
+    return kept

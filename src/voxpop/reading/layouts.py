@@ -39,7 +39,7 @@ def _layouts() -> list[Layout]:
 
 
 def layout_of(columns: Iterable[str]) -> Layout | None:
-    present = set(map(simplify, columns))
+    present = {simplify(name) for column in columns for name in (column, column.partition(".")[0])}  # or flattened
     return next((layout for layout in _layouts() if layout.simple_signs <= present), None)
 
 

@@ -7,14 +7,21 @@ from dataclasses import dataclass
 import polars as pl
 
 from voxpop.errors import VoxpopError
-from voxpop.reading.columns import USUAL_NAMES, NoText, Roles, as_text, assign_roles, find, has_threads, simplify
+from voxpop.reading.columns import (
+    USUAL_NAMES,
+    NoText,
+    Roles,
+    as_text,
+    assign_roles,
+    find,
+    has_threads,
+    is_reply,
+    simplify,
+)
 from voxpop.reading.layouts import Layout, layout_of
 
 _SURE_TEXTS = ("text", "reviewtext", "reviewbody", "reviewcontent", "posttext", "postbody", "postcontent", "selftext")
-_NOT_AN_OPINION = re.compile(
-    r"(?i)repl[yi]|(?:owner|manage|business|company|developer|seller|host|hotel).{0,6}(?:response|answer)"
-    r"|respon\w+.(?:from|by)|address|e.?mail|\bname\b|phone|url|link|tags"
-)
+_CONTACT = re.compile(r"(?i)your (?:\w+ )?(?:name|address)\b|e.?mail|phone number|(?:address|name|url|link|tags)$")
 _PROSE = 3  # words in the mean value
 
 
@@ -51,6 +58,7 @@ def understand(frame: pl.DataFrame, name: str, chosen: Mapping[str, str]) -> Tab
     frame, text = _with_text(frame, texts, layout)
     roles = assign_roles(frame, named | dict(chosen) | {"text": text}, name)
     notes = _rate_by_score(frame, roles) if not (layout.name or "rating" in chosen) else []
+    notes += _nested_texts(frame)
     if layout.parent_is and "parent_id" not in chosen:
         frame = _with_parent_ids(frame, roles, layout.parent_is)
     return Table(
@@ -65,7 +73,7 @@ def _column(frame: pl.DataFrame, name: str) -> str | None:
 def _without_headings(frame: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, dict[str, str]]:
     """Also what those rows say of each column."""
     dated = as_text(frame, _column(frame, layout.headings)).head(2).str.contains(r"^\d") if layout.headings else ()
-    count = [*(each is not False for each in dated), True].index(True)
+    count = [*map(bool, dated), True].index(True)
     return frame[count:], {column.name: " ".join(map(str, column)) for column in frame[:count]} if count else {}
 
 
@@ -88,29 +96,48 @@ def _texts(frame: pl.DataFrame, name: str, layout: Layout, chosen: Roles, questi
         return list(dict.fromkeys(assign_roles(frame, {"text": part.strip()}, name)["text"] for part in parts))
     if isinstance(layout.texts, str):
         # A survey's choices can be sentences too. Its own mark of a typed answer, where there is one, tells them apart.
-        asked = (column for column in frame.columns if re.search(layout.texts, column))
-        typed = [c for c in asked if "_TEXT" in (said := questions.get(c, "")) or "ImportId" not in said]
-        if found := [c for c in typed if _is_prose(frame[c]) and not _NOT_AN_OPINION.search(questions.get(c, ""))]:
+        said = {column: questions.get(column, "") for column in frame.columns}
+        typed = [c for c in said if ("_TEXT" in said[c] if "ImportId" in said[c] else re.search(layout.texts, c))]
+        if found := [c for c in typed if _is_prose(frame[c]) and not _CONTACT.search(said[c])]:
             return found
-    elif layout.texts:
-        return [_column(frame, text) or text for text in layout.texts]
+    elif found := [column for text in layout.texts if (column := _column(frame, text))]:
+        return found
+    elif len(layout.texts) == 1:
+        return layout.texts  # a page on which no one wrote anything
+    return [_likeliest_text(frame, name, [column for column in frame.columns if column not in chosen.values()])]
 
-    free = [column for column in frame.columns if column not in chosen.values()]
+
+def _likeliest_text(frame: pl.DataFrame, name: str, free: list[str]) -> str:
     known = [column for usual in USUAL_NAMES["text"].split() if (column := find("text", free, {"text": usual}))]
-    if known and (len(known) == 1 or simplify(known[0]) in _SURE_TEXTS):
-        return known[:1]
-    roles = {find(role, free, {}) for role in USUAL_NAMES if role != "title"} - {None}
-    unknown = (column for column in free if column not in roles and not _NOT_AN_OPINION.search(column))
-    prose = [column for column in known or unknown if _is_prose(frame[column])]
+    if known and simplify(known[0]) in _SURE_TEXTS:
+        return known[0]
+    roles = {role: column for role in USUAL_NAMES if (column := find(role, free, {}))}
+    answers = ("response", "responses") if "rating" in roles else ()
+    others = [
+        column
+        for column in free
+        if column not in (*known, *roles.values())
+        and not (is_reply(column) or _CONTACT.search(column) or simplify(column) in answers)
+        and _is_prose(frame[column])
+    ]
+    # A usual name counts for little if its column holds counts, or is nearly empty.
+    fullest = max((_worded(frame[column]) for column in known), default=0)
+    prose = [column for column in known if _is_prose(frame[column])] or known[: fullest > 0]
+    prose += [column for column in others if _worded(frame[column]) > 2 * fullest]
     if len(prose) > 1:
         options = " or ".join(repr(column[:60]) for column in prose[:10])
         raise VoxpopError(
             f"The text of {name} could be {options}; name one with --text-column, or several between commas."
         )
     # A long name that asks nothing may be the first row of a table with no header.
-    if known or (prose and (roles or len(prose[0].split()) < _PROSE or prose[0].endswith(("?", ":")))):
-        return (prose or known)[:1]
-    return [assign_roles(frame, {}, name)["text"]]
+    if prose and (roles or len(prose[0].split()) < _PROSE or prose[0].endswith(("?", ":"))):
+        return prose[0]
+    only_title = not known and "title" in roles and _is_prose(frame[roles["title"]])
+    return roles["title"] if only_title else assign_roles(frame, {}, name)["text"]
+
+
+def _worded(values: pl.Series) -> int:
+    return int(values.str.contains(r"\p{L}").sum()) if values.dtype == pl.String else 0
 
 
 def _is_prose(values: pl.Series) -> bool:
@@ -125,6 +152,8 @@ def _with_text(frame: pl.DataFrame, texts: list[str], layout: Layout) -> tuple[p
     """Several texts make one more column, with a blank line between them. One that repeats another counts once."""
     rules = {simplify(column): rule for column, rule in layout.replace.items()}
     if len(texts) == 1 and texts[0] in frame.columns and simplify(texts[0]) not in rules:
+        if inside := _text_field(frame.schema[texts[0]]):
+            return _with_paths(frame, [path := f"{texts[0]}.{inside}"]), path
         return frame, texts[0]
     parts: list[pl.Series] = []
     for text in texts:
@@ -135,6 +164,15 @@ def _with_text(frame: pl.DataFrame, texts: list[str], layout: Layout) -> tuple[p
         parts.append(values.str.strip_chars().replace("", None).alias(str(len(parts))))
     joined = pl.select(pl.concat_str(parts, separator="\n\n", ignore_nulls=True)).to_series()
     return frame.with_columns(joined.alias(name := " + ".join(texts))), name
+
+
+def _text_field(kind: object) -> str | None:
+    return find("text", [field.name for field in kind.fields], {}) if isinstance(kind, pl.Struct) else None
+
+
+def _nested_texts(frame: pl.DataFrame) -> list[str]:
+    lists = (name for name, kind in frame.schema.items() if isinstance(kind, pl.List) and _text_field(kind.inner))
+    return [f"The texts listed under {name!r} are not analysed; export them as rows of their own" for name in lists]
 
 
 def _rate_by_score(frame: pl.DataFrame, roles: Roles) -> list[str]:

@@ -25,7 +25,9 @@ def read_xml(text: str, name: str) -> list[Record]:
         raise VoxpopError(f"Line {error.position[0]} of {name} is not valid XML; check that it is whole.") from error
     if sentences := root.findall(".//sentence[text]"):
         return [row for sentence in sentences for row in _opinions(sentence)]
-    return [{**row.attrib, **{field.tag: field.text for field in row if not len(field)}} for row in root]
+    while len(root) == 1 and len({row.tag for row in root[0]}) == 1 and (len(root[0][0]) or root[0][0].attrib):
+        root = root[0]
+    return [{**row.attrib, **{field.tag: "\n".join(field.itertext()) for field in row}} for row in root]
 
 
 def _opinions(sentence: ElementTree.Element) -> Iterator[Record]:

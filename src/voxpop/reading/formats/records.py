@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from voxpop.errors import VoxpopError
-from voxpop.reading import layouts
+from voxpop.reading import columns, layouts
 from voxpop.reading.frames import DEEPEST, too_deep
 
 Record = dict[str, Any]
+_WRAPPED = ("reviews", "posts", "data", "items", "results", "records", "rows")  # names of a list of rows
 
 
 def read_records(text: str, name: str, chosen: Mapping[str, str]) -> list[Record]:
@@ -21,10 +22,6 @@ def read_records(text: str, name: str, chosen: Mapping[str, str]) -> list[Record
         return [{"text": value} for value in whole]
     if isinstance(whole, dict):
         whole = _from_pandas(whole, chosen) or whole
-    if isinstance(whole, dict) and "message" in whole:  # perhaps only an API's, such as "Success"
-        answer = {key: value for key, value in whole.items() if key != "message"}
-        if len(found := _rows_within(answer, chosen, name, 0)) > 1:
-            return found
     if found := _rows_within(whole, chosen, name, 0):
         return found
     # No name is known, so the rows are the longest list of objects.
@@ -83,18 +80,41 @@ def _rows_within(value: Any, chosen: Mapping[str, str], name: str, depth: int) -
     if depth > DEEPEST:
         raise too_deep(name)
     if isinstance(value, list):
-        if any(_has_text(each, chosen) for each in value):
+        objects = [each for each in value if isinstance(each, dict)]
+        if any(_is_row(each, chosen) for each in objects):
             return [each if isinstance(each, dict) else {"text": each} for each in value]
         return [row for each in value for row in _rows_within(each, chosen, name, depth + 1)]
     if not isinstance(value, dict):
         return []
-    if _has_text(value, chosen):
+    if _has_text(value, chosen) and not _wraps_rows(value, chosen):
         return [value]
     stream = value.get("post_stream")
     if isinstance(stream, dict) and _is_rows(posts := stream.get("posts", [])):  # Discourse's other lists repeat these
         return [post | {"topic_title": value.get("title"), "posts_count": value.get("posts_count")} for post in posts]
     around = {f"parent.{key}": each for key, each in value.items() if not isinstance(each, dict | list)}
-    return [row | around for each in value.values() for row in _rows_within(each, chosen, name, depth + 1)]
+    inner = (_listed_texts(key, each) for key, each in value.items() if not columns.is_reply(key))
+    return [row | around for each in inner for row in _rows_within(each, chosen, name, depth + 1)]
+
+
+def _is_row(value: Record, chosen: Mapping[str, str]) -> bool:
+    """One with a rating and no list of rows is a review, whatever it calls its text."""
+    if _has_text(value, chosen):
+        return not _wraps_rows(value, chosen)
+    lists = (each for each in value.values() if _is_rows(each))
+    rated = columns.find("rating", list(value), {}) is not None
+    return rated and not any(_has_text(row, chosen) for each in lists for row in each)
+
+
+def _wraps_rows(value: Record, chosen: Mapping[str, str]) -> bool:
+    """Then a text of its own is a product's blurb, or an API's "Success"."""
+    inner = (each for key, each in value.items() if key.lower() in _WRAPPED)
+    lists = (part for each in inner for part in (each.values() if isinstance(each, dict) else [each]))
+    return any(_has_text(row, chosen) for each in lists if isinstance(each, list) for row in each)
+
+
+def _listed_texts(key: str, value: Any) -> Any:
+    texts = key.lower() in ("reviews", "comments") and isinstance(value, list)
+    return [{"text": each} if isinstance(each, str) else each for each in value] if texts else value
 
 
 def _has_text(value: Any, chosen: Mapping[str, str]) -> bool:

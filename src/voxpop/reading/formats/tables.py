@@ -17,7 +17,7 @@ from voxpop.reading.frames import check_width, distinct
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"  # with one column, a comma is just a comma
 _HEADER_SEARCH = 30  # rows
-_NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+_NUMBER = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d.,:/ -]*")
 
 
 def read_table(text: str, name: str, chosen: Mapping[str, str]) -> pl.DataFrame:
@@ -68,12 +68,18 @@ def _merit(rows: Sequence[Sequence[str]], at: int, chosen: Mapping[str, str]) ->
     filled = [[cell for cell in row if cell.strip()] for row in rows[: at + 1]]
     cells, above = filled[at], list(filter(None, filled[:at]))
     known = sum(bool(columns.find(role, cells, chosen)) for role in columns.USUAL_NAMES)
-    # In the midst of rows like it, a lone "comment" or "product" is a cell like any other.
-    if known == 1 and len(cells) > 1 and above and len(above[-1]) >= len(cells):
+    # A title is narrower than its header. In the midst of rows like it, a "comment" or "product" is just a cell.
+    alike = sum(len(row) >= len(cells) for row in above)
+    if above and (any(map(is_value, cells)) or alike > (3 if known == len(cells) == len(rows[at]) else 0)):
         return False, 0, False, False
     below = [len(row) == len(rows[at]) for row in rows[at + 1 :] if row]
     fits = len(cells) > 1 and (all(below) and bool(below) if above else any(below) or not below)
     return layouts.names_a_text(cells, chosen), known, fits, bool(cells)
+
+
+def is_value(cell: str) -> bool:
+    """A number other than a year, or a sentence, is no heading."""
+    return bool(_NUMBER.fullmatch(cell.strip()) or (cell.count(" ") > 1 and cell.endswith((".", "!"))))
 
 
 def read_sheets(data: bytes, name: str, chosen: Mapping[str, str]) -> dict[str, pl.DataFrame]:
