@@ -21,11 +21,11 @@ def larger(options):
 
 
 def threads(options):
-    """With the small encoder and a third of the training threads, for the same reason."""
+    """One epoch, for the same reason. The model has read half of its rows alone, so it can be tested both ways."""
     train, test = splits(options.data, "threads/mt-csd")
-    train = train.filter(pl.col("thread_id").rank("dense") % 3 == 0)
+    model = voxpop.train(train, encoder="base", epochs=1)
     for name, hidden in (("with the thread", ()), ("without", ("thread_id", "parent_id"))):
-        show(name, voxpop.evaluate(train.drop(hidden), test=test.drop(hidden), epochs=1))
+        show(name, voxpop.evaluate(test.drop(hidden), model=model))
 
 
 def few(options):

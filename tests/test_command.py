@@ -51,6 +51,7 @@ def test_a_second_process_compiles_nothing(result, tmp_path, monkeypatch):
     [
         ("a.csv", None, "", "no file a.csv"),
         ("a.csv", b"", "", "is empty"),
+        ("a.csv", "".encode("utf-16"), "", "is empty"),
         ("a.jsonl.gz", gzip.compress(b"\n"), "", "is empty"),
         ("a.csv", b"text,rating\n", "", "no rows"),
         ("a.csv", b"text,rating\n,5\n", "", "No row has any words"),

@@ -175,3 +175,67 @@ def test_a_store_of_format_1_opens_whole(tmp_path):
     with serving(folder) as server:
         assert server.ask("view")["rules"] == "Bare use is neutral."
     assert voxpop.load(folder).checks.documents == len(expected.filter(share="random"))
+
+
+def test_imports_keep_the_random_share_and_later_work(out):
+    exported = voxpop.export_labels(out)
+    first = voxpop.load(out).labels.filter(share="random").head(1).select("text", "start", "end", "labeller")
+    assert voxpop.import_labels(out, first.with_columns(sentiment=pl.lit("neutral"))) == 1
+    assert voxpop.import_labels(out, exported) == 0
+    corrected = voxpop.load(out).labels.join(first, ["text", "labeller"], "semi")
+    assert corrected.select("sentiment", "relevant", "share").rows() == [("neutral", True, "random")]
+    assert voxpop.load(out).checks.documents == 60
+    with pytest.raises(voxpop.VoxpopError, match="differs from that row's list"):
+        voxpop.import_labels(out, exported.with_columns(pl.col("general").replace("positive", "neutral")))
+
+
+def test_imported_labels_on_reserved_documents_measure_and_do_not_train(tmp_path):
+    result = voxpop.analyze(POSTS, targets="zinc,kelp", model="lexicon")
+    result.save(tmp_path)
+    spans = result.opinions.select("doc_id", "start", "end").join(result.documents.select("doc_id", "text"), "doc_id")
+    answers = [spans.with_columns(**{question: pl.lit("neutral")}) for question in ("sentiment", "general")]
+    outside = pl.DataFrame({"text": ["Elsewhere"], "sentiment": ["positive"], "held_out": [True]})
+    assert voxpop.import_labels(tmp_path, pl.concat([*answers, outside], how="diagonal")) == 401
+    rows, documents = voxpop.export_labels(tmp_path), voxpop.load(tmp_path).checks.documents
+    assert (rows["held_out"].sum(), rows["sentiment"].count(), rows["general"].count()) == (documents + 1, 401, 400)
+    assert 100 < documents < 170
+    assert read_examples(rows, labels=True).where(pl.col("held_out") == 0).rows["around"].count() == 400 - documents
+
+
+def test_labels_follow_every_correction_but_do_not_judge_an_aspect_that_was_not_offered(tmp_path):
+    reviews = [f"The {thing} was great on day {day}." for day in range(40) for thing in ("room", "staff", "wifi")]
+    voxpop.analyze(reviews, aspects="room,staff").correct(rename={"staff": "team"}).save(tmp_path)
+
+    def label(name, names):
+        def answer(item):
+            return {"aspects": [names.get(own_text(item).split()[1], "other")], "sentiment": "positive"}
+
+        with serving(tmp_path, "--random", 0.7, "--shared", 0.3) as server:
+            server.label(60 if name == "ann" else 15, answer, name)
+
+    label("ann", {"room": "room", "staff": "team"})
+    before = voxpop.load(tmp_path).checks.accuracy
+    voxpop.load(tmp_path).correct(rename={"team": "people", "room": "team"}).save(tmp_path)
+    assert voxpop.load(tmp_path).checks.accuracy.equals(before)
+    label("bo", {"room": "team", "staff": "people"})
+    assert voxpop.agreement(tmp_path).alpha.filter(question="aspects")["alpha"].item() == 1
+    assert voxpop.import_labels(tmp_path, voxpop.export_labels(tmp_path)) == 0
+    voxpop.analyze(reviews, aspects="room,staff,wifi").save(tmp_path)
+    assert voxpop.load(tmp_path).checks.accuracy["question"].to_list() == ["sentiment"]
+
+
+def test_another_topic_is_asked_again_and_undo_skips_what_is_gone(tmp_path):
+    def analyse(targets, about):
+        voxpop.analyze(POSTS[:60], targets=targets, about=about, model="lexicon").save(tmp_path)
+        return voxpop.load(tmp_path).checks.documents
+
+    analyse("zinc,kelp", "health")
+    with serving(tmp_path, "--random", 1, "--shared", 0) as server:
+        items = server.label(12)
+    assert analyse("zinc,kelp", "roofing") == 0
+    with serving(tmp_path, "--random", 1, "--shared", 0) as server:
+        assert server.ask("view")["item"] == items[0]
+    kept = "zinc" if items[-1]["target"] == "kelp" else "kelp"
+    assert analyse(kept, "health") == sum(item["target"] == kept for item in items)
+    with serving(tmp_path) as server:
+        assert server.ask("undo", **server.ask("view")["last"])["item"]["target"] == kept

@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from voxpop.exploring.counts import mentions
     from voxpop.exploring.embedding import embed
     from voxpop.labelling.agreement import agreement
-    from voxpop.labelling.exchange import export_labels, import_labels
+    from voxpop.labelling.exporting import export_labels
+    from voxpop.labelling.importing import import_labels
     from voxpop.learning.evaluation import evaluate
     from voxpop.learning.from_labels import compare
     from voxpop.learning.training import predict, train
@@ -44,8 +45,8 @@ _HOMES = {
     "compare": "learning.from_labels",
     "embed": "exploring.embedding",
     "evaluate": "learning.evaluation",
-    "export_labels": "labelling.exchange",
-    "import_labels": "labelling.exchange",
+    "export_labels": "labelling.exporting",
+    "import_labels": "labelling.importing",
     "load": "result",
     "load_model": "storage.model",
     "mentions": "exploring.counts",

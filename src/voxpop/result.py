@@ -16,6 +16,7 @@ from voxpop.insights.facets import Facets, authors, choose_columns
 from voxpop.insights.tables import Insights
 from voxpop.insights.words import telling_words
 from voxpop.labelling.items import RESERVED, items_of, random_sample
+from voxpop.labelling.menus import comparable
 from voxpop.labels import OTHER
 from voxpop.models import catalog
 from voxpop.models.examples import ModelWithTargets
@@ -121,7 +122,7 @@ class Result:
         items = items_of(self.documents, self.opinions if RANDOM in shares else self.opinions.clear())
         unseen = items if (shares == RANDOM).all() else items.filter(RESERVED)
         aspects = self.summary.filter(pl.col("aspect") != OTHER)["aspect"].to_list()
-        sample = random_sample(items, self.labels, self.model.renamed)
+        sample = random_sample(items, comparable(self.labels, self.model))
         return Checks(sample, unseen, aspects, isinstance(self.model, ModelWithTargets))
 
     @property

@@ -7,11 +7,13 @@ from pathlib import Path
 import polars as pl
 
 from voxpop.errors import VoxpopError
-from voxpop.labelling.exchange import read_labels
+from voxpop.labelling.importing import read_labels
 from voxpop.labelling.majority import majority
+from voxpop.labelling.menus import in_present_names
 from voxpop.reading.sources import Source
+from voxpop.result import load
 from voxpop.storage import output
-from voxpop.storage.labels import ANSWERS, Store
+from voxpop.storage.labels import ANSWERS
 from voxpop.storage.manifest import write_manifest
 
 _PAIR = ("question", "first", "second")
@@ -36,7 +38,8 @@ class Agreement:
 def agreement(source: Source) -> Agreement:
     """`source` is a result's folder, or rows of labels with their `labeller`."""
     folder = output.result_folder(source)
-    labels = Store(folder).labels() if folder else read_labels(source, None)
+    result = load(folder) if folder else None
+    labels = in_present_names(result.labels, result.model) if result else read_labels(source, None)
     if labels.is_empty():
         raise VoxpopError(f"{folder} has no labels; add some with: voxpop label {folder}")
     answers = _answers(labels, "item", "labeller").filter(pl.len().over("question", "item") > 1)

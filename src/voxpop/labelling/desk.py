@@ -10,8 +10,9 @@ import polars as pl
 
 from voxpop.errors import VoxpopError
 from voxpop.labelling.items import RESERVED
-from voxpop.storage.labels import ACTIVE, RANDOM, SHARED, Store, digest
+from voxpop.storage.labels import ACTIVE, RANDOM, SHARED, digest
 
+Done = list[tuple[str, str, str, str]]  # as `Store.done` gives it
 _PATIENCE = 8  # labels for each person at work, after which others may take an item that someone left open
 
 
@@ -39,37 +40,43 @@ class Turn(NamedTuple):
 class Desk:
     """The store says what is done, so a new desk resumes where the last one stopped."""
 
-    def __init__(self, items: pl.DataFrame, store: Store, mix: Mix, ranking: Callable[[], Sequence[int]]) -> None:
+    def __init__(
+        self, items: pl.DataFrame, done: Callable[[], Done], mix: Mix, ranking: Callable[[], Sequence[int]]
+    ) -> None:
         """`items` are distinct, by their draw. `ranking` gives at once the unreserved rows, the most useful first."""
-        self._store, self._mix, self._ranking = store, mix, ranking
+        self._done, self._mix, self._ranking = done, mix, ranking
         self._names, self._documents = items["item"].to_list(), items["doc_id"].to_list()
+        self._rows = {name: row for row, name in enumerate(self._names)}
         self._reserved = items.select(RESERVED.sum()).item()
         self._shared = sorted(range(self._reserved, len(items)), key=lambda row: digest(self._names[row]))
         self._held: dict[str, tuple[Turn, int]] = {}  # with the number of labels that there were then
         self._lock = threading.Lock()
 
+    def has(self, item: str) -> bool:
+        return item in self._rows
+
     def turn_for(self, item: str, share: str) -> Turn:
         """That of an item that was handed out before. Its document, not the sender, decides whether it is random."""
-        if item not in self._names:
+        if not self.has(item):
             raise VoxpopError("This item is not part of the result any more; reload the page.")
-        row = self._names.index(item)
+        row = self._rows[item]
         return Turn(row, RANDOM if row < self._reserved else SHARED if share == SHARED else ACTIVE)
 
     def hand(self, labeller: str, turn: Turn) -> None:
         with self._lock:
-            self._held[labeller] = turn, len(self._store.done())
+            self._held[labeller] = turn, len(self._done())
 
     def next(self, labeller: str) -> Turn | None:
         """The same item until it is labelled. None when this labeller has nothing left."""
         with self._lock:
             last, _ = self._held.pop(labeller, (None, 0))
-            done = self._store.done()
+            done = self._done()
             turn = self._choose(labeller, last, done)
             if turn:
                 self._held[labeller] = turn, len(done)
             return turn
 
-    def _choose(self, labeller: str, last: Turn | None, done: list[tuple[str, str, str, str]]) -> Turn | None:
+    def _choose(self, labeller: str, last: Turn | None, done: Done) -> Turn | None:
         names, documents = self._names, self._documents
         finished = {
             RANDOM: {item for _, item, _, share in done if share == RANDOM},

@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from voxpop.corrections import Renamed
 from voxpop.insights.facets import written
 from voxpop.labelling.majority import majority
 from voxpop.labels import ANALYSED, SENTIMENTS
@@ -38,22 +37,15 @@ def as_spans(opinions: pl.DataFrame) -> pl.DataFrame:
     return opinions.group_by(SPAN, maintain_order=True).agg(said, aspects="aspect")
 
 
-def random_sample(items: pl.DataFrame, labels: pl.DataFrame, renamed: Renamed) -> pl.DataFrame:
+def random_sample(items: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
     """The items of the first documents drawn, up to one that is not wholly labelled, with a `labelled_` answer to each
     question. Stopping there keeps it random: no document can be passed over for being long or hard.
     """
-    answers = majority(in_present_names(labels, renamed).filter(share=RANDOM))
+    answers = majority(labels.filter(share=RANDOM))
     answers = answers.select("item", pl.col(*ANSWERS).name.prefix("labelled_"), asked=True)
     drawn = items.filter(RESERVED).join(answers, "item", "left", maintain_order="left")
     gap = pl.col("draw").filter(pl.col("asked").is_null()).min().fill_null(1)
     return drawn.filter(pl.col("draw") < gap).drop("asked")
-
-
-def in_present_names(labels: pl.DataFrame, renamed: Renamed) -> pl.DataFrame:
-    """Follow the aspects that were renamed, merged or dropped since they were labelled."""
-    # A name that a correction gave is a present one, even if the model has another aspect of that name.
-    former = {old: new for old, new in renamed.items() if old not in renamed.values()}
-    return labels.with_columns(pl.col("aspects").list.eval(pl.element().replace(former).unique().sort()))
 
 
 def posts_of(documents: pl.DataFrame, roles: Roles) -> pl.DataFrame:

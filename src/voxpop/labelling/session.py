@@ -1,5 +1,6 @@
 """What the labelling page can do, apart from how it is served."""
 
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -8,13 +9,14 @@ from voxpop.errors import VoxpopError
 from voxpop.labelling.desk import Desk, Mix
 from voxpop.labelling.items import items_of, posts_of
 from voxpop.labelling.learner import Learner
+from voxpop.labelling.menus import asked_under
 from voxpop.labelling.questions import in_context, questions_for
 from voxpop.models.encoder.adapters import shipped
 from voxpop.models.encoder.aspects import AspectModel
 from voxpop.models.encoder.targets import EncoderModel
 from voxpop.models.examples import ModelWithTargets
 from voxpop.result import Result, load
-from voxpop.storage.labels import ACTIVE, SHARES, Label, Store
+from voxpop.storage.labels import ACTIVE, IMPORTED, SHARES, Label, Store
 
 
 class Session:
@@ -26,21 +28,24 @@ class Session:
         self._targeted = isinstance(result.model, ModelWithTargets)
         self._posts = posts_of(result.documents, result.run.columns)
         self._items = items_of(result.documents, result.opinions).unique("item", keep="first", maintain_order=True)
-        self._store.done()  # a folder that cannot be written is refused before anyone labels
+        self._terms = asked_under(result.model)
+        self._done = partial(self._store.done, self._terms["topic"])
+        self._done()  # a folder that cannot be written is refused before anyone labels
         self.learner = Learner(self._items, self._posts, _reader(result), self._store)
-        self._desk = Desk(self._items, self._store, mix, self.learner.ranking)
+        self._desk = Desk(self._items, self._done, mix, self.learner.ranking)
 
     def view(self, labeller: str) -> dict[str, Any]:
         """All that the page shows. Only an item that active learning chose has the model's guess."""
-        turn, done = self._desk.next(labeller), self._store.done()
+        turn, done = self._desk.next(labeller), self._done()
         own = [(label_id, item, share) for label_id, item, who, share in done if who == labeller]
+        undoable = (label for label in reversed(own) if self._desk.has(label[1]) and label[2] != IMPORTED)
         view: dict[str, Any] = {
             "questions": [question.to_dict() for question in self._questions],
             "rules": self._store.rules() or files(__package__).joinpath("rules.txt").read_text(encoding="utf-8"),
             "own": len(own),
             "shares": {share: sum(label[3] == share for label in done) for share in SHARES},
             "learnedFrom": self.learner.learned_from,
-            "last": next((dict(zip(("id", "item", "share"), label, strict=True)) for label in own[::-1]), None),
+            "last": next((dict(zip(("id", "item", "share"), label, strict=True)) for label in undoable), None),
             "item": None,
         }
         if turn:
@@ -60,6 +65,7 @@ class Session:
         item = self._items.row(turn.row, named=True)
         text = self._posts["text"][self._posts["doc_id"].index_of(item["doc_id"]) or 0]
         checked: dict[str, Any] = {each.name: each.checked(answers.get(each.name)) for each in self._questions}
+        checked |= self._terms
         target = item["aspects"][0] if self._targeted else None
         self._store.add([Label(label_id, text, item["start"], item["end"], target, labeller, turn.share, **checked)])
         self._desk.hand(labeller, turn)

@@ -12,9 +12,10 @@ import polars as pl
 from voxpop import corrections
 from voxpop.errors import VoxpopError
 from voxpop.insights.checks import FEWEST
-from voxpop.labelling.exchange import as_rows
-from voxpop.labelling.items import SPAN, as_examples, as_spans, in_present_names, posts_of
+from voxpop.labelling.exporting import as_rows
+from voxpop.labelling.items import SPAN, as_examples, as_spans, posts_of
 from voxpop.labelling.majority import majority
+from voxpop.labelling.menus import in_present_names
 from voxpop.labels import OTHER
 from voxpop.models.catalog import Model
 from voxpop.models.encoder.aspects import AspectModel
@@ -45,7 +46,7 @@ def train_for_result(
 
 
 def _with_aspects(trained: EncoderModel, result: Result, progress: Progress) -> AspectModel:
-    answers = majority(in_present_names(result.labels, result.model.renamed)).filter(~pl.col("held_out"))
+    answers = majority(in_present_names(result.labels, result.model)).filter(~pl.col("held_out"))
     documents = result.documents.select("doc_id", "text").join(answers, "text", "semi", maintain_order="left")
     with Workers(progress=progress) as pool:
         if isinstance(result.model, AspectModel):

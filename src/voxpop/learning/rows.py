@@ -102,7 +102,8 @@ def _with_spans(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _with_general_around(examples: Examples) -> Examples:
     """ML-Split's label `around`: the side that the labelled posts of a row's context take, its own included."""
-    sides = dict(examples.labelled("general").rows.select("post", pl.col("general") - 1).iter_rows())
+    usable = examples.labelled("general").where(pl.col("held_out").fill_null(0) == 0)
+    sides = dict(usable.rows.select("post", pl.col("general") - 1).iter_rows())
     window = pl.concat_list("before", "post", "after")
     known = window.list.eval(pl.element().replace_strict(sides, default=None, return_dtype=pl.Int64)).list.drop_nulls()
     return Examples(

@@ -112,12 +112,13 @@ def _check_size(size: int, stored: int, name: object) -> None:
 
 
 def decoded(data: bytes, name: object) -> str:
-    if not data.strip():
-        raise NoText(f"{name} is empty; export it again with its texts.")
     try:
-        return ftfy.guess_bytes(data)[0].removeprefix("\ufeff")
+        text = ftfy.guess_bytes(data)[0].removeprefix("\ufeff")
     except UnicodeError as error:
         raise VoxpopError(f"{name} is not readable text; save it as UTF-8.") from error
+    if not text.strip():
+        raise NoText(f"{name} is empty; export it again with its texts.")
+    return text
 
 
 def read_text(path: Path) -> str:

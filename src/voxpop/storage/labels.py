@@ -22,7 +22,7 @@ CREATE TABLE IF NOT EXISTS texts (digest TEXT PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS labels (
     number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, item TEXT NOT NULL, digest TEXT NOT NULL REFERENCES texts,
     start INTEGER, "end" INTEGER, target TEXT, labeller TEXT NOT NULL, share TEXT NOT NULL,
-    aspects TEXT, sentiment TEXT, general TEXT, relevant INTEGER,
+    aspects TEXT, sentiment TEXT, general TEXT, relevant INTEGER, menu TEXT, topic TEXT,
     undone INTEGER NOT NULL DEFAULT 0, created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 CREATE TABLE IF NOT EXISTS rules (
@@ -32,7 +32,7 @@ PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
-_CURRENT = "WHERE number IN (SELECT max(number) FROM labels WHERE NOT undone GROUP BY item, labeller) ORDER BY number"
+_CURRENT = "WHERE number IN (SELECT max(number) FROM labels WHERE NOT undone GROUP BY item, labeller)"
 
 # Why an item was asked. Labels on the random share measure models, and never train them.
 SHARES = RANDOM, SHARED, ACTIVE, IMPORTED = "random", "shared", "active", "imported"
@@ -40,7 +40,8 @@ ANSWERS = pl.Schema(
     {"aspects": pl.List(pl.String), "sentiment": pl.String(), "general": pl.String(), "relevant": pl.Boolean()}
 )
 _PLACE = {"start": pl.Int64(), "end": pl.Int64(), "target": pl.String()}
-LABELS = pl.Schema({**dict.fromkeys(("item", "text", "labeller", "share"), pl.String()), **_PLACE, **ANSWERS})
+_TEXTS = ("item", "text", "labeller", "share", "menu", "topic")
+LABELS = pl.Schema({**dict.fromkeys(_TEXTS, pl.String()), **_PLACE, **ANSWERS})
 
 
 class Label(NamedTuple):
@@ -57,6 +58,8 @@ class Label(NamedTuple):
     sentiment: str | None = None
     general: str | None = None
     relevant: bool | None = None
+    menu: str | None = None  # JSON: each of the model's aspects, and the name that it was offered under
+    topic: str | None = None  # that `relevant` is about
 
 
 def digest(text: str) -> str:
@@ -95,8 +98,9 @@ class Store:
                 row = label._asdict() | {"digest": key, "item": item_name(key, label.start, label.end, label.target)}
                 added += database.execute(
                     'INSERT INTO labels (id, item, digest, start, "end", target, labeller, share, aspects, sentiment,'
-                    " general, relevant) VALUES (:id, :item, :digest, :start, :end, :target, :labeller, :share,"
-                    " :aspects, :sentiment, :general, :relevant) ON CONFLICT (id) DO NOTHING",
+                    " general, relevant, menu, topic)"
+                    " VALUES (:id, :item, :digest, :start, :end, :target, :labeller, :share,"
+                    " :aspects, :sentiment, :general, :relevant, :menu, :topic) ON CONFLICT (id) DO NOTHING",
                     row | {"aspects": json.dumps(label.aspects) if label.aspects else None},
                 ).rowcount
         return added
@@ -105,20 +109,24 @@ class Store:
         with self._opened() as database:
             database.execute("UPDATE labels SET undone = 1 WHERE id = ? AND labeller = ?", (label_id, labeller))
 
-    def labels(self) -> pl.DataFrame:
-        """Each labeller's latest answers about each item, the oldest first."""
+    def labels(self, history: bool = False) -> pl.DataFrame:
+        """Each labeller's latest answers about each item, the oldest first. `history` adds all the others."""
         if not self.exists():
             return pl.DataFrame(schema=LABELS)
         columns = ", ".join(f'"{name}"' for name in LABELS)
-        rows = self._rows(f"SELECT {columns} FROM labels JOIN texts USING (digest) {_CURRENT}")
+        rows = self._rows(
+            f"SELECT {columns} FROM labels JOIN texts USING (digest) {'' if history else _CURRENT} ORDER BY number"
+        )
         stored = pl.DataFrame(rows, {**LABELS, "aspects": pl.String, "relevant": pl.Int64}, orient="row")
         return stored.with_columns(
             pl.col("aspects").str.json_decode(LABELS["aspects"]), pl.col("relevant").cast(pl.Boolean)
         )
 
-    def done(self) -> list[tuple[str, str, str, str]]:
-        """The `id`, `item`, `labeller` and `share` of the same labels."""
-        return self._rows(f"SELECT id, item, labeller, share FROM labels {_CURRENT}")
+    def done(self, topic: str | None) -> list[tuple[str, str, str, str]]:
+        """The `id`, `item`, `labeller` and `share` of the latest labels, but for those about another `topic`."""
+        return self._rows(
+            f"SELECT id, item, labeller, share FROM labels {_CURRENT} AND coalesce(topic = ?, 1) ORDER BY number", topic
+        )
 
     def rules(self) -> str | None:
         return next((text for (text,) in self._rows("SELECT text FROM rules ORDER BY number DESC LIMIT 1")), None)
@@ -127,9 +135,9 @@ class Store:
         with self._opened() as database:
             database.execute("INSERT INTO rules (text) VALUES (?)", (text,))
 
-    def _rows(self, query: str) -> list[Any]:
+    def _rows(self, query: str, *values: object) -> list[Any]:
         with self._opened() as database:
-            return database.execute(query).fetchall()
+            return database.execute(query, values).fetchall()
 
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:

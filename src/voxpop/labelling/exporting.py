@@ -1,0 +1,45 @@
+"""Labels as the rows that `train` reads."""
+
+import os
+from pathlib import Path
+
+import polars as pl
+
+from voxpop.errors import VoxpopError
+from voxpop.labelling.items import posts_of, threads_with
+from voxpop.labelling.majority import majority
+from voxpop.labelling.menus import in_present_names
+from voxpop.result import Result, load
+from voxpop.storage.labels import (
+    ANSWERS,
+)
+
+OWN = ("labeller", "share", "menu", "topic", *ANSWERS)  # of each label in a row's list of `labels`
+
+
+def export_labels(folder: str | os.PathLike[str]) -> pl.DataFrame:
+    """A row for each item, with the majority's answers and everyone's own `labels`, among the posts of its thread."""
+    return as_rows(load(folder), Path(folder))
+
+
+def as_rows(result: Result, folder: Path) -> pl.DataFrame:
+    if result.labels.is_empty():
+        raise VoxpopError(f"{folder} has no labels; add some with: voxpop label {folder}")
+    as_given = result.labels.group_by("item").agg(labels=pl.struct(OWN))
+    items = majority(in_present_names(result.labels, result.model)).join(as_given, "item", maintain_order="left")
+    posts = posts_of(result.documents, result.run.columns)
+    first_copies = posts.filter("readable").unique("text", keep="first").select("text", "doc_id")
+    items = items.join(first_copies, "text", "left", maintain_order="left")
+
+    posts, place = threads_with(posts, items), pl.col("place")
+    posts = posts.select(
+        "doc_id",
+        "text",
+        id=pl.format("{}-{}", "thread", place),
+        thread_id=pl.col("thread").cast(pl.String),
+        parent_id=pl.when(pl.col("follows") >= 0).then(pl.format("{}-{}", "thread", "follows")),
+        position=place,
+    )
+    placed = posts.join(items.drop("text"), "doc_id", "left", maintain_order="left_right")
+    # A text that the present result lacks has no thread, and keeps its labels.
+    return pl.concat([placed, items.filter(pl.col("doc_id").is_null())], how="diagonal").drop("item")
