@@ -36,7 +36,7 @@ def out(labelled, tmp_path):
 
 def test_training_on_the_store_beats_the_old_model_and_the_report_shows_it(command, jsonl, out):
     before = voxpop.load(out).checks
-    status, said, _ = command("train", out, "-o", "better")
+    status, said, _ = command("train", out, "-o", "better", "--epochs", 4)
     assert (status, "the new model beats the old" in said) == (0, True)
     assert command("analyze", jsonl(POSTS[::-1]), "--model", "better", "-o", out)[0] == 0
 

@@ -57,7 +57,7 @@ def test_parquet_pandas_and_several_files(tmp_path):
 def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path_factory, item):
     path = tmp_path_factory.mktemp("utf8") / "a.csv"
     pl.DataFrame({"text": ["Good"], "item": [item]}).write_csv(path)
-    assert voxpop.analyze(path).documents["item"][0] == item
+    assert voxpop.analyze(path, targets="zinc", model="lexicon").documents["item"][0] == item
 
 
 def test_one_column_keeps_its_commas_and_its_empty_lines(tmp_path):
