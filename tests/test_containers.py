@@ -128,7 +128,7 @@ def test_a_folder_is_read_without_its_copies_or_an_earlier_result(command, save,
     save("late.jsonl", json.dumps({"text": many["text"][0]}))
     for out in ("out", "out", ".", "."):
         status, said, _ = command("analyze", ".", "all.csv", "--targets", "zinc", "--model", "lexicon", "-o", out)
-        assert (status, "Analysed 16 of 16" in said, "some.xlsx" in said) == (0, True, True)
+        assert (status, "Analysed 16 of 26" in said, "some.xlsx" in said) == (0, True, True)
 
 
 @pytest.mark.parametrize(
@@ -319,7 +319,7 @@ def test_what_is_left_out_is_named(save):
     with pytest.raises(voxpop.VoxpopError, match="could be"):
         analyze([{"Comments": None if at else "See above", "How was it?": text} for at, text in enumerate(TEXTS)])
     twice = [save(name, lines("text", '"{0} {0} {0}"')) for name in ("a.csv", "b.csv")]
-    assert (len(texts(twice)), len(voxpop.predict(twice, model="lexicon"))) == (3, 6)
+    assert (len(analyze(twice).documents.filter(status="ok")), len(voxpop.predict(twice, model="lexicon"))) == (3, 6)
 
 
 CLASHING = [

@@ -81,3 +81,20 @@ def as_text(own: pl.DataFrame, column: str | None) -> pl.Series:
     if values.dtype.is_float():  # pandas turns whole numbers into floats when one is missing
         return values.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     return values.cast(pl.String)
+
+
+def column_named(frame: pl.DataFrame, name: str) -> str | None:
+    return find("text", frame.columns, {"text": name})
+
+
+def with_paths(frame: pl.DataFrame, paths: list[str]) -> pl.DataFrame:
+    """A column for each name, such as `consumer.displayName`, that leads into an object."""
+    for path in paths:
+        first, *steps = path.split(".")
+        if steps and path not in frame.columns and first in frame.columns:
+            values: pl.Series | None = frame[first]
+            for step in steps:
+                inside = values is not None and values.dtype == pl.Struct and step in values.struct.fields
+                values = values.struct.field(step) if values is not None and inside else None
+            frame = frame if values is None else frame.with_columns(values.alias(path))
+    return frame

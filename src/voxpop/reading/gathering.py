@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -17,6 +18,8 @@ from voxpop.reading.meanings import Table, understand
 from voxpop.storage.output import is_output
 
 _SHORTEST_COPY = 200  # characters; a table with less may share its texts with another by chance
+
+Found = dict[str, pl.DataFrame | list[Record]]
 
 
 def tables_in(path: Path, chosen: Mapping[str, str]) -> list[Table]:
@@ -43,14 +46,10 @@ def tables_in(path: Path, chosen: Mapping[str, str]) -> list[Table]:
                 raise
     passed += [name for name, rows in found.items() if len(rows) and name not in {table.name for table in tables}]
     if passed:
-        listed = ", ".join(Path(name).name for name in passed[:8]) + (
-            f" and {len(passed) - 8:,} more" * (len(passed) > 8)
-        )
-        tables[0].notes.append(f"Passed over, with no one's opinions: {listed}")
+        more = [f"and {len(passed) - 8:,} more"] if len(passed) > 8 else []
+        listed = ", ".join([*(Path(name).name for name in passed[:8]), *more])
+        tables[0].notes.append(f"Not read, since no name marks a column of reviews or posts in them: {listed}")
     return tables
-
-
-Found = dict[str, pl.DataFrame | list[Record]]
 
 
 def _of_several(files: list[File], chosen: Mapping[str, str]) -> tuple[Found, list[str]]:
@@ -84,20 +83,16 @@ def _names(rows: pl.DataFrame | list[Record]) -> list[str]:
     return rows.columns if isinstance(rows, pl.DataFrame) else list({name: None for row in rows for name in row})
 
 
-def without_copies(tables: list[Table]) -> list[Table]:
-    """Such as a sheet that filters another, or one export in two formats."""
-    if len(tables) < 2:
-        return tables
-    texts = [as_text(table.frame, table.roles["text"]).str.strip_chars().drop_nulls() for table in tables]
-    seen, copies = set[int](), []
-    for at in sorted(range(len(tables)), key=lambda at: -len(texts[at])):
-        hashes = texts[at].hash().to_list()
-        if texts[at].str.len_chars().sum() >= _SHORTEST_COPY and seen.issuperset(hashes):
-            copies.append(at)
+def with_copies_marked(tables: list[Table]) -> list[Table]:
+    """A table whose rows are all in another holds reposts, as a filtered sheet or an export saved twice does."""
+    marked, seen = list(tables), set[int]()
+    for at in sorted(range(len(tables)), key=lambda at: -len(tables[at].frame)) if len(tables) > 1 else ():
+        table = tables[at]
+        rows = pl.DataFrame({role: as_text(table.frame, table.roles.get(role)) for role in ("text", "id", "item")})
+        rows = rows.select(pl.all().str.strip_chars()).drop_nulls("text")
+        hashes = rows.hash_rows().to_list()
+        if rows["text"].str.len_chars().sum() >= _SHORTEST_COPY and seen.issuperset(hashes):
+            note = f"The rows of {table.name} are all in another table, and count once"
+            marked[at] = replace(table, skipped=table.skipped.fill_null("repost"), notes=[*table.notes, note])
         seen.update(hashes)
-    kept = [table for at, table in enumerate(tables) if at not in copies]
-    for at in copies:
-        kept[0].notes.extend(
-            [*tables[at].notes, f"Passed over {tables[at].name}, whose texts are all in another table"]
-        )
-    return kept
+    return marked

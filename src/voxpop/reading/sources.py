@@ -14,7 +14,7 @@ from voxpop.reading.columns import USUAL_NAMES, Roles, as_text, has_threads
 from voxpop.reading.containers import files_in
 from voxpop.reading.dates import in_order
 from voxpop.reading.files import read_file
-from voxpop.reading.gathering import tables_in, without_copies
+from voxpop.reading.gathering import tables_in, with_copies_marked
 from voxpop.reading.meanings import Table, understand
 from voxpop.reading.ratings import to_stars
 
@@ -45,7 +45,7 @@ class Rows:
 
 def read(source: Source, chosen: Mapping[str, str], rating_scale: int | None, date_order: str | None = None) -> Rows:
     """A string is a path. A list holds texts, rows as dicts, or `Path`s to several files."""
-    found, scale = _on_one_scale(without_copies(tables(source, chosen)), rating_scale)
+    found, scale = _on_one_scale(with_copies_marked(tables(source, chosen)), rating_scale)
     roles: Roles = {}
     renamed = []
     for table in found:
