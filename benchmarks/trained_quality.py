@@ -6,8 +6,8 @@ from target_quality import show
 
 import voxpop
 
-# Fewer than the default, so that two cores finish in an hour
-EPOCHS = {"semeval14-laptops": 4, "semeval14-restaurants": 4, "mams-atsa": 2, "dong-twitter": 2}
+# Mostly fewer than the default, which is None, so that a CPU can finish
+EPOCHS = {"semeval14-laptops": [4], "semeval14-restaurants": [4, None], "mams-atsa": [2], "dong-twitter": [2]}
 
 
 def splits(data, name):
@@ -15,9 +15,10 @@ def splits(data, name):
 
 
 def larger(options):
-    for name, epochs in EPOCHS.items():
+    for name, choices in EPOCHS.items():
         train, test = splits(options.data, f"targets/{name}")
-        show(name, voxpop.evaluate(train, test=test, encoder="base", epochs=epochs))
+        for epochs in choices:
+            show(f"{name}, epochs {epochs}", voxpop.evaluate(train, test=test, encoder="base", epochs=epochs))
 
 
 def threads(options):
