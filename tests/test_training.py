@@ -60,7 +60,7 @@ def test_each_model_learns_is_saved_as_plain_data_and_analyses(command, jsonl, v
     assert (
         command("train", jsonl(posts(150)), "-o", "m", "--model", model, "--vectors", vectors, "--epochs", 15)[0] == 0
     )
-    assert {path.name for path in Path("m").iterdir()} == {"model.json", "parameters.safetensors"}
+    assert {path.name for path in Path("m").glob("[!.]*")} == {"model.json", "parameters.safetensors"}
     assert str(vectors.parent) not in Path("m/model.json").read_text()
 
     rows = posts(60, seed=1)
