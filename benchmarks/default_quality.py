@@ -12,7 +12,7 @@ from voxpop.labels import OTHER, SENTIMENTS
 from voxpop.learning.rows import read_examples
 from voxpop.learning.training import judge_all
 from voxpop.opinions.targets import target_model
-from voxpop.work import Workers
+from voxpop.work.workers import Workers
 
 TARGET_SETS = ("semeval14-restaurants", "semeval14-laptops", "dong-twitter")
 # Each set's splits, and its number of gold aspects

@@ -14,7 +14,7 @@ from voxpop.learning.vectors import starting_vectors
 from voxpop.models.fogh.sequences import WORD_REACH, Sequences
 from voxpop.models.fogh.settings import Settings
 from voxpop.models.fogh.training import BATCH, epochs
-from voxpop.work import silent
+from voxpop.work.workers import silent
 
 ROUNDS = 3
 

@@ -7,7 +7,7 @@ import time
 import forum_peer
 from common import FORUMS, parser, rows
 
-from voxpop import partitions
+from voxpop.work import partitions
 from voxpop.cleaning.documents import build_documents
 from voxpop.reading.sources import read
 from voxpop.targets.lists import read_targets

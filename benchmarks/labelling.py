@@ -11,7 +11,7 @@ from common import rows, run_parts
 import voxpop
 from voxpop.insights.checks import Checks
 from voxpop.labelling.active import BATCH, Pool
-from voxpop.labelling.items import as_spans
+from voxpop.checking.items import as_spans
 from voxpop.labels import OTHER, SENTIMENTS
 from voxpop.learning.rows import read_examples
 from voxpop.opinions.targets import target_model

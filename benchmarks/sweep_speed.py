@@ -17,7 +17,7 @@ from voxpop.models.lazaridou.sampler import Sampler
 from voxpop.models.lazaridou.settings import PRESETS
 from voxpop.models.lazaridou.stream import Stream
 from voxpop.segmenting.segmenter import split
-from voxpop.work import Workers
+from voxpop.work.workers import Workers
 
 BURN_IN, SWEEPS, ROUNDS = 50, 20, 5
 

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sys
 
@@ -11,6 +12,7 @@ import voxpop
 from voxpop.cli.analysing import SAMPLE
 from voxpop.cli.app import main
 
+os.environ["VOXPOP_CACHE_GB"] = "0"  # or a second run would repeat the first, whatever the code does
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 

@@ -59,7 +59,7 @@ def test_recovers_what_was_planted(planted, model):
 
 def test_workers_do_not_change_the_result(reviews, monkeypatch):
     monkeypatch.setattr("voxpop.models.lazaridou.sampler.SHARD_SEGMENTS", 500)
-    monkeypatch.setattr("voxpop.partitions._CHARACTERS", 10_000)
+    monkeypatch.setattr("voxpop.work.partitions._CHARACTERS", 10_000)
     one, two, reseeded = (analyze(reviews, workers=w, seed=s) for w, s in [(1, 7), (2, 7), (2, 8)])
     assert one.opinions.equals(two.opinions)
     assert one.summary.equals(two.summary)

@@ -17,7 +17,6 @@ from voxpop.models.encoder.adapters import SHIPPED, shipped
 from voxpop.models.encoder.bases import FILES, SMALL, TOKENIZER
 from voxpop.models.encoder.evidence import of_segments
 from voxpop.models.encoder.network import Network, pad, segment_values, sentiment_logits
-from voxpop.models.encoder.running import encoder_for
 from voxpop.models.encoder.stretches import LENGTH, Speller, cuts, windows
 from voxpop.segmenting.segmenter import split
 
@@ -36,7 +35,7 @@ def test_quantised_inference_agrees_with_torch(reviews, speller):
     padded = pad([speller.stretch(each.ids) for each in pieces])
     values = Network(SMALL.folder(), 64, shipped().arrays).eval()(padded).cpu()
 
-    exact, ours = segment_values(values, spans).cpu(), of_segments(encoder_for(shipped()), texts, segments)[0]
+    exact, ours = segment_values(values, spans).cpu(), of_segments(shipped(), texts, segments)[0]
     gaps = exact[:, channels.SEGMENT].softmax(1) - torch.tensor(ours.sentiments).softmax(1)
     assert gaps.abs().mean() < 0.015
     assert torch.cosine_similarity(exact[:, channels.VECTOR], torch.tensor(ours.vectors)).mean() > 0.99

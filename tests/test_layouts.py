@@ -35,18 +35,16 @@ def read(tmp_path):
         source = tmp_path if len(files) > 1 else tmp_path / next(iter(files))
         voxpop.analyze(source, targets="zinc", model="lexicon", **options).save(tmp_path / "out")
         result = voxpop.load(tmp_path / "out")
-        documents = result.documents.join(
-            result.insights.facets.table.select("doc_id", "stars"), "doc_id", "left", suffix="_", maintain_order="left"
-        )
-        said = documents.select(pl.when(status="ok").then("text").otherwise("status")).to_series().to_list()
-        return result, said, documents["stars_" if "stars_" in documents.columns else "stars"].to_list()
+        said = result.documents.select(pl.when(status="ok").then("text").otherwise("status")).to_series().to_list()
+        stars = iter(result.insights.facets.table["stars"])
+        return result, said, [next(stars) if status == "ok" else None for status in result.documents["status"]]
 
     return read
 
 
 def first(result, role):
     value = result.documents[result.run.columns[role]].head(1).cast(pl.String)
-    return calendar_days(value)[0].item() if role == "date" else value.item()
+    return calendar_days(value).item() if role == "date" else value.item()
 
 
 DAY = date(2023, 6, 15)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import voxpop
-from voxpop.summary import summarize
+from voxpop.summary import tally, votes
 
 WORDS = ["the", "but", "not", "room", "rooms", "good", "dirty", "Paris", "and", "😀", ".", ",", "\n\n", "<b>", "4", "é"]
 
@@ -79,7 +79,7 @@ def test_intervals_cover_the_truth_however_far_authors_repeat_themselves(authors
     rows = pl.DataFrame(
         {"sentiment": np.where(rng.random(len(fresh)) < loyalty, usual.repeat(each), fresh)}
     ).with_columns(doc_id=row, author=row // each, aspect=(row // (each * authors)).cast(pl.String))
-    summary = summarize(rows.drop("author"), rows.select("doc_id", "author"), [str(trial) for trial in range(trials)])
+    summary = tally(votes(rows).join(rows, ["doc_id", "aspect"]), "aspect")
     assert 0.93 < ((summary["net_low"] <= 0.4) & (summary["net_high"] >= 0.4)).mean() < 0.97
 
 

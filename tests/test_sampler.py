@@ -11,7 +11,7 @@ from voxpop.models.lazaridou.fitting import start_sampler
 from voxpop.models.lazaridou.settings import Settings, Strength
 from voxpop.models.lazaridou.stream import Stream
 from voxpop.segmenting.segmenter import split
-from voxpop.work import Workers
+from voxpop.work.workers import Workers
 
 ASPECTS, ALPHA, ETA, KEEP_ASPECT, KEEP_SENTIMENT = 2, 0.7, 1.5, 0.8, 0.7
 FUNCTION_WORDS = {"but", "the"}

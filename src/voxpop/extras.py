@@ -1,15 +1,19 @@
-"""The check that stands before any import from the `train` extra."""
+"""The check that stands before any import from an extra."""
 
 from importlib.util import find_spec
 
 from voxpop.errors import VoxpopError
 
-_TRAIN = ("torch", "gensim", "sklearn", "transformers")
+_MODULES = {"train": ("torch", "gensim", "sklearn", "transformers"), "cluster": ("distributed", "cryptography")}
 
 
-def require_train_extra(purpose: str) -> None:
-    if missing := [module for module in _TRAIN if find_spec(module) is None]:
+def missing_from(extra: str) -> list[str]:
+    return [module for module in _MODULES[extra] if find_spec(module) is None]
+
+
+def require_extra(extra: str, purpose: str) -> None:
+    if missing := missing_from(extra):
         raise VoxpopError(
-            f"{purpose} needs voxpop's train extra, and {missing[0]} is missing;"
-            " in the voxpop folder, run: pip install '.[train]'"
+            f"{purpose} needs voxpop's {extra} extra, and {missing[0]} is missing;"
+            f" in the voxpop folder, run: pip install '.[{extra}]'"
         )

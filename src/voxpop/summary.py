@@ -17,9 +17,9 @@ def counted(opinions: pl.DataFrame) -> pl.DataFrame:
     return opinions.filter("relevant") if "relevant" in opinions.columns else opinions
 
 
-def votes(opinions: pl.DataFrame) -> pl.DataFrame:
+def votes(opinions: pl.DataFrame, document: str = "doc_id") -> pl.DataFrame:
     """A document's one `vote` on each aspect: 1 or -1 for the side that most of its polar opinions take, else 0."""
-    return opinions.group_by("doc_id", "aspect", maintain_order=True).agg(vote=SIDE.sum().sign())
+    return opinions.group_by(document, "aspect", maintain_order=True).agg(vote=SIDE.sum().sign())
 
 
 def tally(cast: pl.DataFrame, *keys: str) -> pl.DataFrame:
@@ -61,9 +61,8 @@ def net_interval(positive: pl.Expr, negative: pl.Expr, size: pl.Expr) -> tuple[p
     return low.alias("net_low"), high.alias("net_high")
 
 
-def summarize(opinions: pl.DataFrame, authors: pl.DataFrame, aspects: Sequence[str]) -> pl.DataFrame:
-    """`authors` has each `doc_id` and its known `author`, or null."""
-    counts = tally(votes(counted(opinions)).join(authors, on="doc_id"), "aspect")
+def summarize(counts: pl.DataFrame, aspects: Sequence[str], unrelated: pl.DataFrame | None) -> pl.DataFrame:
+    """From the `tally` of each aspect that has votes, and with a topic each one's `unrelated` mentions."""
     table = (
         pl.DataFrame({"aspect": [*aspects, OTHER]})
         .join(counts, on="aspect", how="left")
@@ -71,7 +70,6 @@ def summarize(opinions: pl.DataFrame, authors: pl.DataFrame, aspects: Sequence[s
         .filter((pl.col("aspect") != OTHER) | (pl.col("documents") > 0))
         .sort(pl.col("aspect") == OTHER, -pl.col("documents"), "aspect")
     )
-    if "relevant" not in opinions.columns:
+    if unrelated is None:
         return table
-    apart = opinions.filter(relevant=False).group_by("aspect").agg(unrelated=pl.len().cast(pl.Int64))
-    return table.join(apart, "aspect", "left", maintain_order="left").with_columns(pl.col("unrelated").fill_null(0))
+    return table.join(unrelated, "aspect", "left", maintain_order="left").with_columns(pl.col("unrelated").fill_null(0))

@@ -1,17 +1,23 @@
 """One document for each row: its id, its text and whether it is analysed."""
 
-import re
 from collections import Counter
+from collections.abc import Iterator
+from functools import partial
 
 import polars as pl
 
+from voxpop.cleaning.language import with_language_status
 from voxpop.cleaning.signatures import without_signatures
 from voxpop.cleaning.texts import readable
 from voxpop.errors import VoxpopError
 from voxpop.labels import ANALYSED
-from voxpop.reading.columns import Roles, has_threads
 from voxpop.reading.sources import Rows
-from voxpop.threads.ordering import LINKS, arrange
+from voxpop.threads import scattered
+from voxpop.threads.ordering import LINKS, arrange, orders_of
+from voxpop.work.parts import Parts
+from voxpop.work.regrouping import ORIGIN, across
+from voxpop.work.scratch import Scratch
+from voxpop.work.workers import Workers
 
 LONGEST_DOCUMENT = 2_000_000  # characters
 
@@ -21,25 +27,94 @@ DELETED = r"(?i)^\s*\[(?:deleted|removed)(?: by \w+)?\]\s*$"
 _RATING_TITLE = r"(?i)^\W*(?:one|two|three|four|five|[1-5])[ -]?stars?\W*$"
 
 
-def build_documents(rows: Rows, forum: bool = False) -> tuple[pl.DataFrame, dict[str, int]]:
+def build_documents(
+    rows: Rows, pool: Workers, forum: bool = False, english: bool = False
+) -> tuple[Parts, dict[str, int]]:
     """The documents, and how much of each kind was removed from them. Rows in threads are always a `forum`.
 
-    Each has `doc_id`, `text`, `status`, `quoted`, `stars`, the known `author`, and the columns of `arrange`.
+    Each has `doc_id`, `text`, `status`, `quoted`, `stars`, the columns of `arrange`, and its `ORIGIN`. With `english`,
+    other languages are set aside. Each step sees together only the rows that bear on one another.
     """
-    check_lengths(rows.fields.select(pl.sum_horizontal(pl.col("title", "text").str.len_chars())).to_series())
     forum, removed = forum or rows.threaded or rows.forum, Counter[str]()
-    places = arrange(rows.fields.select(LINKS))
-    title, _ = readable(rows.fields["title"].fill_null(""), False, removed)
-    body, quoted = readable(rows.fields["text"].fill_null(""), forum, removed)
-    fields = rows.fields.with_columns(*places, title=title, text=body, quoted=quoted)
-    fields = fields.with_columns(pl.col("id", "item", "author").str.strip_chars().replace("", None))
-    fields = fields.with_columns(author=known_author(), title=_own_title() if forum else "title")
-    if forum:
-        fields = fields.with_columns(without_signatures(fields.select("text", "item", "author"), removed))
-    fields = fields.with_columns(text=_joined_text())
+    facts, texts = _cleaned(rows, forum, removed, pool)
 
+    # Ids that could clash begin alike.
+    stem = pl.coalesce("id", (pl.col("row") + 1).cast(pl.String)).str.extract("^([^#]*)")
+    ids = across(facts.select(*ORIGIN, "id", "whole"), stem if "id" in rows.roles else None, _ids, pool, "Checking ids")
+
+    links = facts.select(*ORIGIN, *LINKS, "title")
+    place = partial(_placed, orders_of(links) if rows.threaded else [], forum)
+    links, thread = (scattered.with_thread_keys(links), pl.col("key")) if rows.threaded else (links, None)
+    places = scattered.numbered(across(links, thread, place, pool, "Ordering"))
+
+    written = facts.select(*ORIGIN, "item", "author", "skipped").beside(
+        texts, ids.select("repeated"), places.select("title")
+    )
+    writer = (
+        pl.struct("author", "item", pl.when(pl.col("author").is_null()).then("row")) if "author" in rows.roles else None
+    )
+    settled = across(written, writer, partial(_settled, forum, english), pool, "Finding repeats")
+    signed, reposts = settled.select(pl.col("signed").sum(), (pl.col("status") == "repost").sum()).whole().sum().row(0)
+    removed.update(signatures=signed, reposts=reposts)
+
+    documents = facts.select(*ORIGIN, "stars").beside(
+        ids.select("doc_id"), places.select("thread", "place", "follows"), settled.select("text", "status", "quoted")
+    )
+    return documents, dict(sorted((+removed).items()))
+
+
+def _cleaned(rows: Rows, forum: bool, removed: Counter[str], pool: Workers) -> tuple[Parts, Parts]:
+    """The short fields, and apart from them the readable `text` and what it `quoted`."""
+
+    def numbered() -> Iterator[pl.DataFrame]:
+        first = 0
+        for number, (fields, own) in enumerate(zip(rows.fields, rows.own, strict=True)):
+            check_lengths(fields.select(pl.sum_horizontal(pl.col("title", "text").str.len_chars())).to_series(), first)
+            yield fields.with_row_index("row", first).with_columns(
+                part=pl.lit(number, pl.UInt32), whole=own.hash_rows()
+            )
+            first += len(fields)
+
+    scratch, kept = Scratch(), []
+    for part, counts in pool.stream(partial(_readable, forum), numbered(), "Cleaning", len(rows.fields)):
+        removed.update(counts)
+        kept.append((scratch.keep(part.drop("text", "quoted")), scratch.keep(part.select("text", "quoted"))))
+    return Parts([facts for facts, _ in kept]), Parts([texts for _, texts in kept])
+
+
+def _readable(forum: bool, fields: pl.DataFrame) -> tuple[pl.DataFrame, Counter[str]]:
+    removed = Counter[str]()
+    title, _ = readable(fields["title"].fill_null(""), False, removed)
+    body, quoted = readable(fields["text"].fill_null(""), forum, removed)
+    fields = fields.with_columns(pl.col("id", "item", "author").str.strip_chars().replace("", None))
+    return fields.with_columns(title=title, text=body, quoted=quoted, author=known_author()), removed
+
+
+def _ids(rows: pl.DataFrame) -> pl.DataFrame:
+    """`doc_id` is the user's id, or else the row number. One that is taken gets the row number after a `#`."""
+    ids = rows.select(doc_id=pl.coalesce("id", (pl.col("row") + 1).cast(pl.String))).to_series()
+    if ids.n_unique() < len(ids):
+        reserved, used = set(rows["id"]), dict[str, None]()
+        for doc_id, name, row in zip(ids, rows["id"], rows["row"], strict=True):
+            while doc_id in used or (doc_id != name and doc_id in reserved):
+                doc_id += f"#{row + 1}"
+            used[doc_id] = None
+        ids = pl.Series("doc_id", list(used), pl.String)
+    return rows.select(ids, repeated=pl.col("id").is_not_null() & ~pl.struct("id", "whole").is_first_distinct())
+
+
+def _placed(orders: list[bool], forum: bool, posts: pl.DataFrame) -> pl.DataFrame:
+    places = arrange(posts, orders).with_columns(posts["row"], posts["title"])
+    return places.select(
+        "place", "follows", thread=pl.col("row").min().over("thread"), title=_own_title() if forum else "title"
+    )
+
+
+def _settled(forum: bool, english: bool, fields: pl.DataFrame) -> pl.DataFrame:
+    """The final text and status, which depend on what else its author wrote."""
     text = pl.col("text")
-    repeated_row = pl.col("id").is_not_null() & _repeated_whole(rows)
+    unsigned = without_signatures(fields.select("text", "item", "author")) if forum else text
+    fields = fields.with_columns(text=unsigned, signed=text != unsigned).with_columns(text=_joined_text())
     repost = pl.col("author").is_not_null() & ~pl.struct("author", "item", "text").is_first_distinct()
     status = (
         pl.when(pl.col("skipped").is_not_null())
@@ -48,42 +123,19 @@ def build_documents(rows: Rows, forum: bool = False) -> tuple[pl.DataFrame, dict
         .then(pl.when(pl.col("quoted").is_null()).then(pl.lit("empty")).otherwise(pl.lit("only_quotes")))
         .when(text.str.contains(DELETED))
         .then(pl.lit("deleted"))
-        .when(repeated_row | repost)
+        .when(pl.col("repeated") | repost)
         .then(pl.lit("repost"))
         .otherwise(pl.lit(ANALYSED))
     )
-    ids = _unique_ids(fields["id"])
-    documents = fields.select(ids, text, status.alias("status"), "quoted", "stars", "author", *places.columns)
-    removed["reposts"] = len(documents.filter(status="repost"))
-    return documents, dict(sorted((+removed).items()))
+    documents = fields.select(text, "quoted", "signed", status=status)
+    return with_language_status(documents) if english else documents
 
 
-def check_lengths(lengths: pl.Series) -> None:
+def check_lengths(lengths: pl.Series, first: int = 0) -> None:
     if len(too_long := (lengths > LONGEST_DOCUMENT).arg_true()):
         raise VoxpopError(
-            f"Row {too_long[0] + 1} has over {LONGEST_DOCUMENT:,} characters; split it into several rows."
+            f"Row {first + too_long[0] + 1} has over {LONGEST_DOCUMENT:,} characters; split it into several rows."
         )
-
-
-def with_own_columns(documents: pl.DataFrame, rows: Rows) -> pl.DataFrame:
-    """The columns that users see, then their own. One whose name is taken gets the prefix `input_`."""
-    quoted = ["quoted"] if rows.threaded or documents["quoted"].is_not_null().any() else []
-    table = documents.select("doc_id", "text", "status", *quoted, *(["thread", "place"] if rows.threaded else []))
-    for column in rows.own.drop(rows.roles["text"]):
-        name = column.name
-        while name in (*table.columns, "quoted") or (name != column.name and name in rows.own.columns):
-            name = f"input_{name}"
-        table = table.with_columns(column.alias(name))
-    return table
-
-
-def own_columns(documents: pl.DataFrame, roles: Roles) -> pl.DataFrame:
-    """The user's columns under their own names, from what `with_own_columns` gave."""
-    ours = ["doc_id", "text", "status", "quoted", *(["thread", "place"] if has_threads(roles) else [])]
-    # The longest is the one that was moved. It keeps its present name too, in case that is what the user called it.
-    stems = {column: re.sub("^(?:input_)+", "", column) for column in sorted(documents.columns, key=len)}
-    moved = {stem: documents[column] for column, stem in stems.items() if stem in ours and stem != column}
-    return documents.drop(ours, strict=False).with_columns(**moved)
 
 
 def _own_title() -> pl.Expr:
@@ -120,22 +172,3 @@ def _joined_text() -> pl.Expr:
 def known_author() -> pl.Expr:
     name = pl.col("author").str.to_lowercase()
     return pl.when(~name.is_in(_NOBODY) & ~name.str.contains(_STAND_IN_NAME)).then("author")
-
-
-def _repeated_whole(rows: Rows) -> pl.Series:
-    if not rows.fields["id"].drop_nulls().is_duplicated().any():
-        return pl.repeat(False, len(rows.own), eager=True)
-    return ~rows.own.select(pl.struct(pl.all()).struct.json_encode()).to_series().is_first_distinct()
-
-
-def _unique_ids(given: pl.Series) -> pl.Series:
-    """The user's id, or else the row number. One that is taken gets the row number after a `#`."""
-    ids, reserved = [], set(given)
-    used: set[str] = set()
-    for row, name in enumerate(given, 1):
-        doc_id = name or str(row)
-        while doc_id in used or (doc_id != name and doc_id in reserved):
-            doc_id += f"#{row}"
-        used.add(doc_id)
-        ids.append(doc_id)
-    return pl.Series("doc_id", ids, pl.String)

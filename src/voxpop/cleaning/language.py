@@ -5,7 +5,6 @@ from typing import Any
 
 import polars as pl
 
-from voxpop.errors import VoxpopError
 from voxpop.labels import ANALYSED
 from voxpop.text.wordlists import EVERYDAY_WORDS, POLARITY, WORD_CLASS
 
@@ -17,10 +16,8 @@ _LOOK_ALIKES = ("la", "pcm", "zxx")  # Latin, Pidgin and no language: chemical n
 _ENGLISH = sorted({*EVERYDAY_WORDS, *POLARITY, *WORD_CLASS})
 
 
-def with_language_status(documents: pl.DataFrame, needs_english: bool) -> pl.DataFrame:
+def with_language_status(documents: pl.DataFrame) -> pl.DataFrame:
     foreign = is_foreign(documents.select(pl.when(status=ANALYSED).then("text")).to_series())
-    if needs_english and foreign.any() and foreign.sum() == (documents["status"] == ANALYSED).sum():
-        raise VoxpopError("No row is in English, the one language that the default model reads; translate them first.")
     return documents.with_columns(status=pl.when(foreign).then(pl.lit(FOREIGN)).otherwise("status"))
 
 

@@ -1,7 +1,7 @@
 """Remove the ending that an author adds to post after post."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import polars as pl
 
@@ -13,7 +13,7 @@ _START = re.compile(r"\n\s*|(?<=[.!?]) +")
 _DIVIDER = re.compile(r"[-_=~*—]{2,}")
 
 
-def without_signatures(posts: pl.DataFrame, removed: Counter[str]) -> pl.Series:
+def without_signatures(posts: pl.DataFrame) -> pl.Series:
     """`posts` has `text`, `item` and the known `author`.
 
     An ending of three different posts is a signature, and so is one of two that opens with a divider. Other lines
@@ -33,7 +33,6 @@ def without_signatures(posts: pl.DataFrame, removed: Counter[str]) -> pl.Series:
         cleaned |= {
             row: shortened[text.rstrip()] for row, text in zip(rows, texts, strict=True) if text.rstrip() in shortened
         }
-    removed["signatures"] += len(cleaned)
     changed = sorted(cleaned)
     return posts["text"].clone().scatter(changed, pl.Series([cleaned[row] for row in changed], dtype=pl.String))
 

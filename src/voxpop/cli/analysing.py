@@ -1,5 +1,6 @@
 """The commands `analyze` and `segment`."""
 
+import shutil
 from pathlib import Path
 from typing import Annotated
 
@@ -54,6 +55,9 @@ def analyze(
     lexicon: Lexicon = None,
     seed: Seed = 0,
     workers: Workers = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS|local", help="Run on a Dask scheduler's workers, or start some here.")
+    ] = None,
     text_column: TextColumn = None,
     title_column: Annotated[str | None, column("title, or none")] = None,
     id_column: Annotated[str | None, column("row's id, or none")] = None,
@@ -75,8 +79,8 @@ def analyze(
     if bool(inputs) == sample:
         raise VoxpopError("Give either a file of reviews or --sample, as in: voxpop analyze reviews.csv -o out")
     from voxpop.cli import terminal
+    from voxpop.files import output
     from voxpop.report import workbook
-    from voxpop.storage import output
     from voxpop.storage.labels import Store
 
     paths = inputs or [SAMPLE]
@@ -101,10 +105,13 @@ def analyze(
             date_order=date_order,
             seed=seed,
             workers=workers,
+            cluster=cluster,
+            resume=out / output.UNFINISHED,
             progress=progress,
         )
         progress("Writing", 0, 1)
         result.save(out, excel=excel)
+    shutil.rmtree(out / output.UNFINISHED, ignore_errors=True)
     terminal.show_summary(result, out / output.REPORT)
 
 

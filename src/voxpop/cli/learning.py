@@ -50,9 +50,9 @@ def train(
 ) -> None:
     """Train a model on labelled rows, or on the labels in a folder that analyze wrote."""
     from voxpop.cli import label_tables, terminal
+    from voxpop.files.output import result_folder
     from voxpop.opinions.targets import target_model
     from voxpop.storage.model import check_model_folder
-    from voxpop.storage.output import result_folder
 
     check_model_folder(out)
     with terminal.progress_bars() as progress:

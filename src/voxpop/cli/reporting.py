@@ -28,10 +28,11 @@ def report(
 ) -> None:
     """Rebuild a result's report with no model run. Its model keeps the corrections. Each option may be repeated."""
     from voxpop.cli import terminal
-    from voxpop.storage import output
+    from voxpop.corrections import shown
+    from voxpop.files import output
 
     result = voxpop.load(folder).correct(reset=reset)
-    names = set(result.summary["aspect"])
+    names = set(shown(result.model.aspects, result.model.renamed))
 
     def listed(text: str) -> list[str]:
         return [text] if text in names else text.split(",")

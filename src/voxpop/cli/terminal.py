@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from voxpop.labels import ANALYSED, LAYOUT, SENTIMENTS
-from voxpop.work import Progress
+from voxpop.work.workers import Progress
 
 if TYPE_CHECKING:
     from voxpop.exploring.counts import Mentions
@@ -66,13 +66,13 @@ def show_summary(result: "Result", report: Path) -> None:
     if problem := result.insights.facets.calendar.problem:
         say(f"No trends, because {problem}.")
 
-    statuses = dict(result.documents["status"].value_counts().sort("status").rows())
-    analysed = statuses.pop(ANALYSED, 0)
+    statuses = dict(result.survey.statuses)
+    read, analysed = sum(statuses.values()), statuses.pop(ANALYSED, 0)
     skipped = "".join(f"; {count:,} {status}" for status, count in statuses.items())
     columns = ", ".join(role if role == column else f"{role}={column!r}" for role, column in result.run.columns.items())
     layout = f" from {result.run.settings[LAYOUT]}" if LAYOUT in result.run.settings else ""
     scale = f"; ratings out of {result.run.rating_scale}" if result.run.rating_scale else ""
-    say(f"Analysed {analysed:,} of {len(result.documents):,} rows{layout}{skipped}. Columns: {columns}{scale}.")
+    say(f"Analysed {analysed:,} of {read:,} rows{layout}{skipped}. Columns: {columns}{scale}.")
     for note in result.run.notes:
         say(f"{note}.")
     if result.about:

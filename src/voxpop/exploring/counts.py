@@ -7,16 +7,16 @@ from pathlib import Path
 
 import polars as pl
 
-from voxpop import partitions
 from voxpop.exploring.corpus import cleaned_posts
 from voxpop.exploring.suggestions import suggest_synonyms
+from voxpop.files import output
+from voxpop.files.manifest import write_manifest
 from voxpop.reading.sources import Source
-from voxpop.storage import output
-from voxpop.storage.manifest import write_manifest
 from voxpop.targets.files import NameSource
 from voxpop.targets.lists import SUPPLEMENTS, read_targets
 from voxpop.targets.matching import Matcher
-from voxpop.work import Workers
+from voxpop.work import partitions
+from voxpop.work.workers import Workers
 
 _SUGGESTING_CHARACTERS = 25_000_000  # suggestions come from a sample of a larger corpus
 
@@ -43,14 +43,15 @@ def mentions(
     workers: int | None = None,
 ) -> Mentions:
     """Count as `analyze` does. `set_aside` is the ambiguous names whose context did not let them count."""
-    matcher, posts = Matcher(read_targets(targets)), cleaned_posts(source, columns)
+    matcher = Matcher(read_targets(targets))
 
     def find(part: pl.DataFrame) -> pl.DataFrame:
         found = matcher.find(part["text"].to_list())
-        return found.with_columns(post=part["doc_id"].gather(found["post"]))
+        return found.with_columns(post=part["row"].gather(found["post"]))
 
     with Workers(workers) as pool:
-        found = pl.concat(pool.map(find, partitions.of_documents(posts)))
+        posts = cleaned_posts(source, columns, pool)
+        found = pl.concat(pool.stream(find, partitions.of_documents(posts), "Matching", 0))
     counted = pl.col("counted")
     counts = {
         "posts": pl.col("post").filter(counted).n_unique(),

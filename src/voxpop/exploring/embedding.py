@@ -8,22 +8,22 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from voxpop import partitions
 from voxpop.errors import VoxpopError
 from voxpop.exploring.corpus import cleaned_posts
-from voxpop.extras import require_train_extra
+from voxpop.extras import require_extra
+from voxpop.files import output
 from voxpop.models.arrays import unit_rows
 from voxpop.models.fogh.embeddings import Embeddings, target_tokens
 from voxpop.models.fogh.settings import DIMENSIONS
 from voxpop.options import check_number, check_seed
 from voxpop.reading.sources import Source
 from voxpop.report.word_map import render_map
-from voxpop.storage import output
 from voxpop.storage.model import write_data
 from voxpop.targets.files import NameSource
 from voxpop.targets.lists import read_targets
 from voxpop.text.wordlists import EVERYDAY_WORDS
-from voxpop.work import Progress, silent
+from voxpop.work import partitions
+from voxpop.work.workers import Progress, Workers, silent
 
 _CHARACTERS = 100_000_000  # a larger corpus is sampled
 _SHOWN, _NEIGHBOURS = 40, 8
@@ -96,13 +96,14 @@ def embed(
     progress: Progress = silent,
 ) -> Embedded:
     """Train skip-gram and PV-DBOW on the cleaned texts, with one token for each target's synonyms."""
-    require_train_extra("voxpop embed")
+    require_extra("train", "voxpop embed")
     from voxpop.models.fogh.skipgram import train_embeddings
 
     check_number("--dimensions", dimensions, 2, 1000)
     check_number("--epochs", epochs, 1, 1000)
     check_seed(seed)
     listed = {} if targets is None else read_targets(targets)
-    posts = partitions.sample(cleaned_posts(source, columns), _CHARACTERS, seed)
+    with Workers() as pool:
+        posts = partitions.sample(cleaned_posts(source, columns, pool), _CHARACTERS, seed)
     embeddings, vectors = train_embeddings(posts["text"].to_list(), listed, dimensions, epochs, seed, progress)
     return Embedded(embeddings, posts.select("doc_id", vector=pl.Series(vectors)), seed)

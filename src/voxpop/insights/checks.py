@@ -19,7 +19,7 @@ _DOUBT = 2  # mistakes that are assumed in any case, so that a few lucky documen
 
 @dataclass(frozen=True, eq=False)
 class Checks:
-    """Both tables have spans as `labelling.items` gives them."""
+    """Both tables have spans as `checking.items` gives them."""
 
     sample: pl.DataFrame  # with the labels
     unseen: pl.DataFrame  # the sample was drawn from these, and the model was trained on none of them

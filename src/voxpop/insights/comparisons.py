@@ -1,5 +1,7 @@
 """Sentiment by item, or by any other column."""
 
+from itertools import chain
+
 import polars as pl
 
 from voxpop.insights.facets import Facets
@@ -12,9 +14,15 @@ _ADDED = dict.fromkeys(("shift", "p"), pl.Float64)
 def by_group(cast: pl.DataFrame, facets: Facets) -> pl.DataFrame:
     """A tally for each column (`by`), `aspect` and `group`. `shift` and `p` set the group against all the others."""
     none = cast.clear().with_columns(by=pl.lit(""), group=pl.lit(""))
-    grouped = (cast.join(facets.grouped(name), "doc_id").with_columns(by=pl.lit(name)) for name in facets.groups)
-    cast = pl.concat([none, *grouped], how="diagonal").sort("by", "aspect")
-    added = map(_against_the_rest, cast.partition_by("by", "aspect"))
+    grouped = (
+        cast.with_columns(by=pl.lit(name), group=groups.gather(cast["doc"]).cast(pl.String)).drop_nulls("group")
+        for name, groups in facets.groups.items()
+    )
+    return pl.concat(map(_compared, chain([none], grouped)))
+
+
+def _compared(cast: pl.DataFrame) -> pl.DataFrame:
+    added = map(_against_the_rest, cast.sort("aspect").partition_by("aspect"))
     return tally(cast, "by", "aspect", "group").hstack(pl.concat([pl.DataFrame(schema=_ADDED), *added]))
 
 

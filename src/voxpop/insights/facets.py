@@ -8,20 +8,21 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from voxpop.cleaning.documents import known_author, own_columns
+from voxpop.cleaning.documents import known_author
+from voxpop.cleaning.own_columns import written
 from voxpop.errors import VoxpopError
 from voxpop.insights.periods import Calendar
-from voxpop.labels import ANALYSED
 from voxpop.reading.columns import Roles, as_text, find, has_threads
 from voxpop.reading.ratings import to_stars
+from voxpop.work.parts import Parts
 
 _MOST_COLUMNS = 5  # to compare by
 
 
 @dataclass(frozen=True)
 class Facets:
-    """`table` has a row for each analysed document: `doc_id`, `author`, `thread`, `stars`, `item`, `period`, and a
-    random `draw` that decides wherever one document must stand for several.
+    """`table` has a row for each analysed document: `author`, `thread` and `item` as numbers, `stars`, `period`, and
+    a random `draw` that decides wherever one document must stand for several.
     """
 
     table: pl.DataFrame
@@ -29,38 +30,36 @@ class Facets:
     calendar: Calendar
 
     @classmethod
-    def of(cls, documents: pl.DataFrame, roles: Roles, scale: int | None, by: Sequence[str]) -> Self:
-        documents = documents.filter(status=ANALYSED)
-        column = partial(written, documents, roles)
-        names = dict.fromkeys(name for name in (roles.get("item"), *by) if name)
-        groups = {name: _one_spelling(column(name)) for name in names}
-        calendar = Calendar.of(column(roles.get("date")))
-        table = pl.DataFrame(
-            {
-                **authors(documents, roles).to_dict(),
-                "thread": documents["thread"] if has_threads(roles) else column(None),
-                "stars": to_stars(column(roles.get("rating")), scale or 5, "the result")[0],
-                "item": groups[roles["item"]] if "item" in roles else column(None),
-                "period": calendar.periods,
-                "draw": np.random.default_rng(0).permutation(len(documents)),
-            }
+    def of(cls, facts: Parts, roles: Roles, scale: int | None, by: Sequence[str]) -> Self:
+        """`facts` are the `facts_of` each part of the documents."""
+        groups = {name: _one_spelling(facts.select(spelling=f"by {name}")) for name in _compared(roles, by)}
+        calendar = Calendar.of(facts.select("date"))
+        numbers = facts.map(
+            lambda part: part.select("author", "thread", stars=to_stars(part["rating"], scale or 5, "the result")[0])
+        )
+        table = numbers.whole().rechunk()
+        table = table.with_columns(
+            item=groups[roles["item"]].to_physical() if "item" in roles else pl.lit(None, pl.UInt8),
+            period=calendar.periods,
+            draw=np.random.default_rng(0).permutation(np.arange(len(table), dtype=np.uint32)),
         )
         return cls(table, groups, calendar)
 
-    def grouped(self, name: str) -> pl.DataFrame:
-        """`doc_id` and `group`, where it has one."""
-        return self.table.select("doc_id", group=self.groups[name]).drop_nulls()
+
+def facts_of(documents: pl.DataFrame, roles: Roles, by: Sequence[str]) -> pl.DataFrame:
+    column = partial(written, documents, roles)
+    facts = pl.DataFrame(
+        {
+            **{role: column(roles.get(role)) for role in ("author", "rating", "date")},
+            **{f"by {name}": column(name) for name in _compared(roles, by)},
+            "thread": (documents["thread"] if has_threads(roles) else column(None)).cast(pl.UInt32),
+        }
+    )
+    return facts.with_columns(author=pl.when(known_author().is_not_null()).then(pl.col("author").hash()))
 
 
-def written(documents: pl.DataFrame, roles: Roles, name: str | None) -> pl.Series:
-    """One of the user's columns as text, with null for a blank. With no `name`, all are null."""
-    values = as_text(own_columns(documents, roles) if name else documents, name)
-    return values.str.strip_chars().replace("", None)
-
-
-def authors(documents: pl.DataFrame, roles: Roles) -> pl.DataFrame:
-    named = documents.select("doc_id", author=written(documents, roles, roles.get("author")))
-    return named.with_columns(author=known_author())
+def _compared(roles: Roles, by: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(name for name in (roles.get("item"), *by) if name))
 
 
 def choose_columns(by: str | Iterable[str] | None, own: pl.DataFrame) -> list[str]:
@@ -78,9 +77,12 @@ def choose_columns(by: str | Iterable[str] | None, own: pl.DataFrame) -> list[st
     return list(dict.fromkeys(chosen))
 
 
-def _one_spelling(values: pl.Series) -> pl.Series:
+def _one_spelling(values: Parts) -> pl.Series:
     """Spellings that differ only in case are one group, under the commonest."""
     spelling, folded = pl.col("spelling"), pl.col("spelling").str.to_lowercase()
-    counts = values.alias("spelling").drop_nulls().value_counts().sort("count", spelling, descending=[True, False])
+    uses = values.map(lambda part: part.drop_nulls().group_by(spelling).len())
+    counts = uses.best(lambda some: some.group_by(spelling).sum()).sort("len", spelling, descending=[True, False])
     usual = counts.select(spelling.first().over(folded)).to_series()
-    return values.replace(counts["spelling"], usual)
+    counts = counts.select(spelling, usual=usual.cast(pl.Enum(usual.unique().sort())))
+    found = (part.join(counts, "spelling", "left", maintain_order="left")["usual"] for part in values)
+    return pl.concat(found, rechunk=True)

@@ -1,15 +1,14 @@
 """A handful of sentences, from the tests that stand clear of chance."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
+from voxpop.insights.tables import Insights
+from voxpop.insights.wording import points, shortened
 from voxpop.labels import OTHER
 from voxpop.text.wordlists import POLARITY
-
-if TYPE_CHECKING:
-    from voxpop.insights.tables import Insights
 
 _COLUMNS = pl.Schema(
     dict.fromkeys(("kind", "sentence", "aspect", "sentiment", "by", "group"), pl.String())
@@ -17,30 +16,24 @@ _COLUMNS = pl.Schema(
 )
 _MOST, _EACH = 6, 2  # findings in all, and of a kind
 _RECURRING = 5  # documents that make a point, for a sentence to name it
-_LONGEST_NAME = 80
 
 Finding = dict[str, Any]
 
 
-def points(net: float) -> str:
-    """Net sentiment as readers see it, from -100 to +100."""
-    return f"{round(100 * net):+d}".replace("-", "−").replace("+0", "0")
-
-
-def find(insights: "Insights") -> pl.DataFrame:
+def find(insights: Insights) -> pl.DataFrame:
     kinds = (_complaints, _strengths, _cost, _changes, _differences)
     found = pl.DataFrame([finding for kind in kinds for finding in kind(insights)], _COLUMNS)
     turn = pl.int_range(pl.len()).over("kind")  # each kind has its first before any has a second
     return found.filter(turn.rank("ordinal") <= _MOST)
 
 
-def _blamed(insights: "Insights") -> pl.DataFrame:
+def _blamed(insights: Insights) -> pl.DataFrame:
     """More blame than praise, or more blame than the other aspects get."""
     tests = insights.surviving["standing"].filter((pl.col("shift") > 0) != pl.col("of_net"))
     return tests.unique("aspect", keep="first").join(insights.summary, "aspect")
 
 
-def _complaints(insights: "Insights") -> Iterator[Finding]:
+def _complaints(insights: Insights) -> Iterator[Finding]:
     negative, votes = insights.summary.filter(pl.col("aspect") != OTHER).select("negative", "documents").sum().row(0)
     excess = pl.col("negative") - pl.col("documents") * negative / max(votes, 1)
     for row in _blamed(insights).sort(-excess, "aspect").head(_EACH).iter_rows(named=True):
@@ -53,7 +46,7 @@ def _complaints(insights: "Insights") -> Iterator[Finding]:
         yield _standing(insights, row | {"kind": "complaint", "sentiment": "negative"}, "draws complaints", beside)
 
 
-def _strengths(insights: "Insights") -> Iterator[Finding]:
+def _strengths(insights: Insights) -> Iterator[Finding]:
     praised = insights.surviving["standing"].filter("of_net", pl.col("shift") > 0)
     praised = praised.join(_blamed(insights), "aspect", "anti").join(insights.summary, "aspect")
     merit = pl.col("net_low") * pl.col("documents") ** 0.25  # mostly how one-sided the praise is, a little how common
@@ -62,7 +55,7 @@ def _strengths(insights: "Insights") -> Iterator[Finding]:
         yield _standing(insights, row | {"kind": "strength", "sentiment": "positive"}, "wins praise", beside)
 
 
-def _standing(insights: "Insights", row: Finding, verdict: str, beside: str) -> Finding:
+def _standing(insights: Insights, row: Finding, verdict: str, beside: str) -> Finding:
     side = row["sentiment"]
     share = f"{row[side] / row['documents']:.0%} of the {row['documents']:,} {insights.noun}s that mention it"
     reads_alone = pl.col("point").str.contains(" ") | pl.col("point").is_in(list(POLARITY))
@@ -72,7 +65,7 @@ def _standing(insights: "Insights", row: Finding, verdict: str, beside: str) -> 
     return row | {"sentence": f"{_opening(row)} {verdict}: {share} are {side}, {beside}.{why}"}
 
 
-def _cost(insights: "Insights") -> Iterator[Finding]:
+def _cost(insights: Insights) -> Iterator[Finding]:
     for row in insights.surviving["cost"].filter(pl.col("cost") > 0).top_k(1, by="gain").iter_rows(named=True):
         sentence = (
             f"{_opening(row)} weighs most on the rating: {row['share']:.0%} of rated {insights.noun}s complain of it,"
@@ -81,8 +74,8 @@ def _cost(insights: "Insights") -> Iterator[Finding]:
         yield row | {"kind": "cost", "sentiment": "negative", "sentence": sentence}
 
 
-def _changes(insights: "Insights") -> Iterator[Finding]:
-    within = ", within the same items" if insights.facets.table["item"].n_unique() > 1 else ""
+def _changes(insights: Insights) -> Iterator[Finding]:
+    within = ", within the same items" if insights.has_items else ""
     surest = insights.surviving["change"].unique("aspect", keep="first", maintain_order=True)
     for row in surest.head(_EACH).iter_rows(named=True):
         verb, way, side = ("improved", "higher", "positive") if row["shift"] > 0 else ("worsened", "lower", "negative")
@@ -93,16 +86,16 @@ def _changes(insights: "Insights") -> Iterator[Finding]:
         yield row | {"kind": "change", "sentiment": side, "since": row["period"], "sentence": sentence}
 
 
-def _differences(insights: "Insights") -> Iterator[Finding]:
+def _differences(insights: Insights) -> Iterator[Finding]:
     # Of two groups, each is the other's mirror, so an aspect has one finding for each column.
     surest = insights.surviving["difference"].unique(["by", "aspect"], keep="first", maintain_order=True)
     surest = surest.unique(["by", "group"], keep="first", maintain_order=True)
     for row in surest.sort(pl.int_range(pl.len()).over("by"), "p").head(_EACH).iter_rows(named=True):
         way, side = ("ahead", "positive") if row["shift"] > 0 else ("behind", "negative")
-        name = row["group"] if len(row["group"]) <= _LONGEST_NAME else f"{row['group'][:_LONGEST_NAME]}…"
         sentence = (
-            f"By {row['by']}, {name} is {way} on {row['aspect']}: net sentiment is {points(row['net'])} in"
-            f" {row['documents']:,} {insights.noun}s, against {points(row['net'] - row['shift'])} for the rest."
+            f"By {row['by']}, {shortened(row['group'])} is {way} on {row['aspect']}: net sentiment is"
+            f" {points(row['net'])} in {row['documents']:,} {insights.noun}s,"
+            f" against {points(row['net'] - row['shift'])} for the rest."
         )
         yield row | {"kind": "difference", "sentiment": side, "sentence": sentence}
 

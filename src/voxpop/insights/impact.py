@@ -1,5 +1,9 @@
 """How many stars a complaint about each aspect goes with, the other aspects held equal."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
 import numpy as np
 import polars as pl
 
@@ -12,30 +16,37 @@ COLUMNS = pl.Schema(
 )
 _FEWEST = 10  # authors who complain
 _DOCUMENTS_A_TERM = 3
+_VOTES_AT_ONCE = 1_000_000
+_TERM = ("aspect", "vote")
+
+Blocks = Iterator[tuple[pl.DataFrame, pl.DataFrame]]
 
 
-def of_complaints(cast: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
+def of_complaints(votes: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
     """Least squares of the stars on a complaint and on praise for each aspect, with errors clustered by author.
 
     `other` stays out: it holds verdicts such as "never again", which restate the rating.
     """
-    writer = pl.struct("author", alone=pl.when(pl.col("author").is_null()).then("draw")).rank("dense") - 1
-    rated = documents.drop_nulls("stars").select("doc_id", "stars", writer=writer).with_row_index("row")
-    polar = cast.filter(pl.col("vote") != 0, pl.col("aspect") != OTHER).select("doc_id", "aspect", "vote")
-    polar = polar.join(rated, "doc_id").with_columns(term=pl.struct("aspect", "vote").rank("dense") - 1)
-    terms = polar.group_by("term", "aspect", "vote").agg(complaints=pl.len(), writers=pl.col("writer").n_unique())
-    terms, shown = terms.sort("term"), (pl.col("vote") < 0) & (pl.col("writers") >= _FEWEST)
-    if terms.filter(shown).is_empty() or len(rated) < _DOCUMENTS_A_TERM * len(terms) or rated["stars"].n_unique() < 2:
+    if (stars := documents["stars"].drop_nulls()).n_unique() < 2:
+        return pl.DataFrame(schema=COLUMNS)
+    polar = votes.filter(pl.col("vote") != 0, pl.col("aspect") != OTHER)
+    terms = pl.concat(
+        own.group_by(_TERM).agg(complaints=pl.len(), writers=pl.col("writer").n_unique())
+        for _, own in _blocks(polar, documents)
+    )
+    terms = terms.group_by(_TERM).sum().sort(pl.col("aspect").cast(pl.String), "vote").with_row_index("term")
+    shown = (pl.col("vote") < 0) & (pl.col("writers") >= _FEWEST)
+    if terms.filter(shown).is_empty() or len(stars) < _DOCUMENTS_A_TERM * len(terms):
         return pl.DataFrame(schema=COLUMNS)
 
     from scipy.special import stdtr, stdtrit
 
-    effects, errors = _regress(rated, polar, len(terms))
+    effects, errors = _regress(partial(_blocks, polar, documents), terms, len(stars))
     writers = np.maximum(terms["writers"].to_numpy(), 2)
     errors = np.maximum(errors * np.sqrt(writers / (writers - 1)), 1e-9)
     margins = errors * stdtrit(writers - 1, 0.975)
     found = terms.with_columns(
-        share=pl.col("complaints") / len(rated),
+        share=pl.col("complaints") / len(stars),
         cost=pl.Series(-effects),
         cost_low=pl.Series(-effects - margins),
         cost_high=pl.Series(-effects + margins),
@@ -45,17 +56,40 @@ def of_complaints(cast: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
     return found.select(COLUMNS.names()).cast(COLUMNS).sort(-pl.col("gain"), "aspect")
 
 
-def _regress(rated: pl.DataFrame, polar: pl.DataFrame, terms: int) -> tuple[Doubles, Doubles]:
+def _blocks(polar: pl.DataFrame, documents: pl.DataFrame) -> Blocks:
+    """The rated documents and their votes, for some of the writers at a time."""
+    count, writer = len(polar) // _VOTES_AT_ONCE + 1, pl.coalesce("author", "draw")
+    for block in range(count):
+        rated = documents.with_row_index("doc").filter(pl.col("stars").is_not_null(), writer % count == block)
+        rated = rated.select("doc", "stars", writer=writer.rank("dense") - 1).with_row_index("row")
+        if len(rated):
+            yield rated, polar.join(rated, "doc")
+
+
+def _regress(blocks: Callable[[], Blocks], terms: pl.DataFrame, size: int) -> tuple[Doubles, Doubles]:
     """Each term's effect and standard error. That is NaN for a term that always comes with others."""
     from scipy import sparse
 
-    size, stars = len(rated), rated["stars"].to_numpy()
-    marks = sparse.csr_array((np.ones(len(polar)), (polar["row"].to_numpy(), polar["term"].to_numpy())), (size, terms))
-    design = sparse.hstack([marks, np.ones((size, 1))], format="csr")
-    normal = (design.T @ design).toarray()
+    def designs() -> Iterator[tuple[Any, Doubles, pl.Series]]:
+        for rated, polar in blocks():
+            places = tuple(polar.join(terms, _TERM).select("row", "term").to_numpy().T)
+            marks = sparse.csr_array((np.ones(len(polar)), places), (len(rated), len(terms)))
+            yield (
+                sparse.hstack([marks, np.ones((len(rated), 1))], format="csr"),
+                rated["stars"].to_numpy(),
+                rated["writer"],
+            )
+
+    normal, spread = np.zeros((2, len(terms) + 1, len(terms) + 1))
+    moments = np.zeros(len(terms) + 1)
+    for design, stars, _ in designs():
+        normal += (design.T @ design).toarray()
+        moments += design.T @ stars
     inverse = np.linalg.pinv(normal, rtol=1e-10, hermitian=True)
-    effects = inverse @ (design.T @ stars)
-    scores = sparse.csr_array((stars - design @ effects, (rated["writer"].to_numpy(), np.arange(size)))) @ design
-    variances = np.diag(inverse @ (scores.T @ scores).toarray() @ inverse) * size / (size - terms - 1)
+    effects = inverse @ moments
+    for design, stars, writers in designs():
+        scores = sparse.csr_array((stars - design @ effects, (writers.to_numpy(), np.arange(len(stars))))) @ design
+        spread += (scores.T @ scores).toarray()
+    variances = np.diag(inverse @ spread @ inverse) * size / (size - len(terms) - 1)
     told_apart = np.diag(inverse @ normal) > 1 - 1e-6
     return effects[:-1], np.where(told_apart, np.sqrt(np.maximum(variances, 0)), np.nan)[:-1]

@@ -8,10 +8,12 @@ import polars as pl
 from voxpop.labels import OTHER
 from voxpop.text.tokens import APOSTROPHES
 from voxpop.text.wordlists import BARE_OPINIONS, FUNCTION_WORDS, NEGATIONS, POLARITY, WORD_CLASS
+from voxpop.work.parts import Parts
 
 _SIDE = ("aspect", "sentiment")
 _POINTS, _CANDIDATES = 6, 60  # on one side of an aspect
 _SAMPLE, _CHUNK = 3000, 50_000  # opinions of one side to choose points from, and opinions to count at a time
+_GOLDEN = (5**0.5 - 1) / 2
 _REACH = 3  # words from one of a pair to the other, as in "walls were paper thin"
 _FEWEST = 3  # documents, or 2 on a side with few
 _ALONE = 0.4  # the worth of one word, which says less than two
@@ -28,28 +30,35 @@ _SKIPPED = FUNCTION_WORDS | BARE_OPINIONS | set(_EMPTY.split())
 _BREAKS = {word for word, group in WORD_CLASS.items() if group in ("but", "so", "concession")} | set(",;.!?()")
 
 
-def find_points(opinions: pl.DataFrame) -> pl.DataFrame:
+def find_points(opinions: Parts) -> pl.DataFrame:
     """Each `point` of an `aspect` and `sentiment`, with the number of `documents` and the `rows` that make it."""
-    quote, name = ("quote", pl.col("text")) if "quote" in opinions.columns else ("text", pl.lit(""))
-    polar = opinions.select("doc_id", *_SIDE, quote=quote, name=name).with_row_index("row")
-    polar = polar.filter(pl.col("sentiment") != "neutral", pl.col("aspect") != OTHER)
-    polar = polar.with_columns(side=pl.struct(_SIDE).rank("dense"), doc=pl.col("doc_id").rank("dense"))
-    number, size = pl.int_range(pl.len(), dtype=pl.Int64).over("side"), pl.len().over("side")
-    sample = polar.filter(number * _SAMPLE % size < _SAMPLE)  # evenly spread
+    polar = opinions.filter(pl.col("sentiment") != "neutral", pl.col("aspect") != OTHER)
+    sides = polar.select(_SIDE).best(pl.DataFrame.unique).sort(_SIDE).with_row_index("side")
+    polar = polar.select("row", "doc", *_SIDE, "quote", pl.col("name").fill_null(""))
+    polar = polar.map(lambda part: part.join(sides, _SIDE, maintain_order="left"))
+    sample = polar.best(_drawn)
     phrases = _phrases(sample)
     chosen = pl.DataFrame(list(_choose(phrases, sample)), phrases.select("side", "key").schema, orient="row")
     names = _commonest_wording(phrases.join(chosen, ["side", "key"]), sample)
 
-    rest = polar.join(sample, "row", "anti").iter_slices(_CHUNK)
-    uses = pl.concat(part.join(chosen, ["side", "key"]) for part in chain([phrases], map(_phrases, rest)))
-    found = uses.group_by("side", "key").agg(
-        documents=pl.col("doc").n_unique().cast(pl.Int64), rows=pl.col("row").unique().sort()
-    )
-    found = found.join(names, ["side", "key"]).join(polar.select("side", *_SIDE).unique(), "side")
+    def uses(part: pl.DataFrame) -> pl.DataFrame:
+        rest = part.join(sample, "row", "anti").iter_slices(_CHUNK)
+        known = phrases.join(part, "row", "semi")
+        found = pl.concat(each.join(chosen, ["side", "key"]) for each in chain([known], map(_phrases, rest)))
+        return found.group_by("side", "key").agg(documents=pl.col("doc").n_unique(), rows=pl.col("row").unique())
+
+    parts = polar.map(uses).gathered().group_by("side", "key")
+    found = parts.agg(pl.col("documents").sum().cast(pl.Int64), pl.col("rows").list.explode().sort())
+    found = found.join(names, ["side", "key"]).join(sides, "side")
     found = found.sort(*_SIDE, -pl.col("documents"), "point", "key").unique(
         [*_SIDE, "point"], keep="first", maintain_order=True
     )
     return found.select(*_SIDE, "point", "documents", "rows")
+
+
+def _drawn(polar: pl.DataFrame) -> pl.DataFrame:
+    """A sample of each side, spread evenly by the golden ratio."""
+    return polar.filter((pl.col("row") * _GOLDEN % 1).rank("ordinal").over("side") <= _SAMPLE)
 
 
 def _words(quote: pl.Expr) -> pl.Expr:

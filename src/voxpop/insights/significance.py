@@ -1,6 +1,6 @@
 """Which of a report's many tests stand clear of chance."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import polars as pl
@@ -26,11 +26,14 @@ def surviving(families: Mapping[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
     }
 
 
-def standings(cast: pl.DataFrame) -> pl.DataFrame:
+def standings(casts: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """Two tests for each aspect: `of_net`, a sign test; and of its negative share against the other aspects'."""
-    cast = cast.filter(pl.col("aspect") != OTHER)
-    aspects = cast["aspect"].unique().sort()
-    every, apart = (shifts.counts(votes, aspects) for votes in (cast, shifts.independent(cast)))
+    names, tables = [], []
+    for cast in casts:
+        cast = cast.filter(pl.col("aspect") != OTHER)
+        names.append(cast["aspect"].unique().sort())
+        tables.append([shifts.counts(votes, names[-1]) for votes in (cast, shifts.independent(cast))])
+    aspects, (every, apart) = pl.concat(names), np.concatenate(tables, axis=1)
     lead, polar = apart @ shifts.NET, apart[:, 0] + apart[:, 2]
     signs = shifts.two_sided(np.maximum(np.abs(lead) - 1, 0) / np.sqrt(np.maximum(polar, 1)))
     net = shifts.tested(every @ shifts.NET / every.sum(1), lead, np.where(polar >= _FEWEST, signs, np.nan))

@@ -5,17 +5,19 @@ import polars as pl
 from voxpop.labels import SENTIMENTS
 from voxpop.text.wordlists import FUNCTION_WORDS
 from voxpop.text.words import as_words
+from voxpop.work.parts import Parts
 
 _TOP_WORDS = 12
 _ENOUGH = 200_000  # opinions; more would cost memory and change few words
 
 
-def telling_words(everything: pl.DataFrame) -> pl.DataFrame:
+def telling_words(everything: Parts) -> pl.DataFrame:
     """For each mentioned `aspect` and each `sentiment`, the `words` that two or more of its documents use beside it."""
-    word, opinions = pl.col("word"), everything.gather_every(len(everything) // _ENOUGH + 1)
-    quote, own = ("quote", "text") if "quote" in opinions.columns else ("text", "aspect")
+    said = everything.select("row", "doc", "aspect", "sentiment", "quote", own=pl.coalesce("name", "aspect"))
+    step = sum(map(len, said)) // _ENOUGH + 1
+    word, opinions = pl.col("word"), said.filter(pl.col("row") % step == 0).gathered()
     uses = (
-        opinions.select("doc_id", "aspect", "sentiment", word=as_words(opinions[quote]), own=as_words(opinions[own]))
+        opinions.select("doc", "aspect", "sentiment", word=as_words(opinions["quote"]), own=as_words(opinions["own"]))
         .select(pl.exclude("word", "own"), word.list.set_difference("own"))
         .explode("word")
         .filter(word.str.contains(r"^\p{L}{3,}$") & ~word.is_in(FUNCTION_WORDS))
@@ -31,8 +33,11 @@ def telling_words(everything: pl.DataFrame) -> pl.DataFrame:
         .group_by("aspect", "sentiment")
         .agg(words=word.head(_TOP_WORDS))
     )
-    every = everything.select(pl.col("aspect").unique().sort()).join(
-        pl.DataFrame({"sentiment": SENTIMENTS}), how="cross"
+    every = (
+        said.select("aspect")
+        .best(pl.DataFrame.unique)
+        .sort("aspect")
+        .join(pl.DataFrame({"sentiment": SENTIMENTS}), how="cross")
     )
     return every.join(top, ["aspect", "sentiment"], "left", maintain_order="left").with_columns(
         pl.col("words").fill_null([])

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from voxpop.checking.items import RESERVED
 from voxpop.errors import VoxpopError
-from voxpop.labelling.items import RESERVED
 from voxpop.storage.labels import ACTIVE, RANDOM, SHARED, digest
 
 Done = list[tuple[str, str, str, str]]  # as `Store.done` gives it

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import polars as pl
 
+from voxpop.checking.items import posts_of, threads_with
+from voxpop.checking.majority import majority
+from voxpop.checking.menus import in_present_names
 from voxpop.errors import VoxpopError
-from voxpop.labelling.items import posts_of, threads_with
-from voxpop.labelling.majority import majority
-from voxpop.labelling.menus import in_present_names
 from voxpop.result import Result, load
 from voxpop.storage.labels import (
     ANSWERS,

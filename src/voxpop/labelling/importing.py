@@ -7,11 +7,11 @@ from typing import Any
 
 import polars as pl
 
+from voxpop.checking.items import RESERVED, items_of
+from voxpop.checking.majority import majority
+from voxpop.checking.menus import asked_under
 from voxpop.errors import VoxpopError
 from voxpop.labelling.exporting import OWN
-from voxpop.labelling.items import RESERVED, items_of
-from voxpop.labelling.majority import majority
-from voxpop.labelling.menus import asked_under
 from voxpop.labels import CLASSES, SENTIMENTS
 from voxpop.learning.rows import read_examples
 from voxpop.reading.columns import as_text, simplify
@@ -39,7 +39,7 @@ def import_labels(folder: str | os.PathLike[str], source: Source, *, name: str =
     labels = read_labels(source, name)
     # A plain row adds to its labeller's earlier answers, and is held out wherever the page's label would be.
     plain = pl.col("share") == IMPORTED
-    reserved = items_of(result.documents, result.opinions).filter(RESERVED)["item"]
+    reserved = items_of(result.document_parts, result.opinions).filter(RESERVED)["item"]
     random = pl.col("item").is_in(pl.concat([reserved, result.labels.filter(share=RANDOM)["item"]]).implode())
     labels = (
         labels.join(result.labels, _WHOSE, "left", maintain_order="left")

@@ -6,11 +6,11 @@ import threading
 import numpy as np
 import polars as pl
 
+from voxpop.checking.items import CHANCES, RESERVED, as_examples
+from voxpop.checking.majority import majority
 from voxpop.compiled import Doubles
 from voxpop.errors import VoxpopError
 from voxpop.labelling import active
-from voxpop.labelling.items import CHANCES, RESERVED, as_examples
-from voxpop.labelling.majority import majority
 from voxpop.labels import SENTIMENTS
 from voxpop.models.encoder.targets import EncoderModel
 from voxpop.storage.labels import Store

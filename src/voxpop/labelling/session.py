@@ -5,11 +5,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from voxpop.checking.items import items_of, posts_of
+from voxpop.checking.menus import asked_under
 from voxpop.errors import VoxpopError
 from voxpop.labelling.desk import Desk, Mix
-from voxpop.labelling.items import items_of, posts_of
 from voxpop.labelling.learner import Learner
-from voxpop.labelling.menus import asked_under
 from voxpop.labelling.questions import in_context, questions_for
 from voxpop.models.encoder.adapters import shipped
 from voxpop.models.encoder.aspects import AspectModel
@@ -27,7 +27,7 @@ class Session:
         self._store, self._questions = Store(folder), questions_for(result)
         self._targeted = isinstance(result.model, ModelWithTargets)
         self._posts = posts_of(result.documents, result.run.columns)
-        self._items = items_of(result.documents, result.opinions).unique("item", keep="first", maintain_order=True)
+        self._items = items_of(result.document_parts, result.opinions).unique("item", keep="first", maintain_order=True)
         self._terms = asked_under(result.model)
         self._done = partial(self._store.done, self._terms["topic"])
         self._done()  # a folder that cannot be written is refused before anyone labels

@@ -20,7 +20,7 @@ from voxpop.options import check_choice, check_number
 from voxpop.reading.sources import Source
 from voxpop.scores import Scores
 from voxpop.storage.model import ModelSource, name_or_model
-from voxpop.work import Progress, Workers, silent
+from voxpop.work.workers import Progress, Workers, silent
 
 _FOLDS = 5
 _CURVE = (0.125, 0.25, 0.5)  # shares of the training rows

@@ -10,12 +10,12 @@ import numpy as np
 import polars as pl
 
 from voxpop import corrections
+from voxpop.checking.items import SPAN, as_examples, as_spans, posts_of
+from voxpop.checking.majority import majority
+from voxpop.checking.menus import in_present_names
 from voxpop.errors import VoxpopError
 from voxpop.insights.checks import FEWEST
 from voxpop.labelling.exporting import as_rows
-from voxpop.labelling.items import SPAN, as_examples, as_spans, posts_of
-from voxpop.labelling.majority import majority
-from voxpop.labelling.menus import in_present_names
 from voxpop.labels import OTHER
 from voxpop.models.catalog import Model
 from voxpop.models.encoder.aspects import AspectModel
@@ -25,7 +25,7 @@ from voxpop.opinions import encoded
 from voxpop.opinions.targets import judge, target_model
 from voxpop.result import Result, load
 from voxpop.storage.model import ModelSource, name_or_model
-from voxpop.work import Progress, Workers
+from voxpop.work.workers import Progress, Workers
 
 
 def train_for_result(
@@ -54,7 +54,7 @@ def _with_aspects(trained: EncoderModel, result: Result, progress: Progress) -> 
         else:
             seeds = {name: list[str]() for name in result.model.aspects}
             some = result.documents.select("doc_id", "text").join(result.opinions, "doc_id", "semi").head(500)
-            model = encoded.fit_and_apply(some, trained.adapter, seeds, result.run.seed, pool)[0]
+            model = encoded.fit(some, trained.adapter, seeds, pool)[0]
             model = replace(model, renamed=result.model.renamed)
         if documents.is_empty():
             return model
@@ -104,7 +104,6 @@ def _judged_by(model: str | Model, result: Result) -> pl.DataFrame:
         return sample.with_columns(judge(examples, chosen, None)["sentiment"])
     if not isinstance(model, AspectModel):
         raise VoxpopError("This result is about aspects; compare it with a model that train made from its labels.")
-    with Workers() as pool:
-        opinions = encoded.apply(result.documents.join(sample, "doc_id", "semi"), model, pool)
+    opinions = encoded.find_opinions(model, result.documents.join(sample, "doc_id", "semi"))
     found = as_spans(corrections.corrected(opinions, result.model.renamed)).select(*SPAN, "sentiment", "aspects")
     return sample.update(found, SPAN)

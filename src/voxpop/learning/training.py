@@ -7,7 +7,8 @@ from typing import Any
 import polars as pl
 
 from voxpop.errors import VoxpopError
-from voxpop.extras import require_train_extra
+from voxpop.extras import require_extra
+from voxpop.files.output import result_folder
 from voxpop.labels import CLASSES, DEFAULT
 from voxpop.learning import splits
 from voxpop.learning.rows import read_examples
@@ -20,8 +21,7 @@ from voxpop.opinions.targets import LexiconSource, check_topic, judge, target_mo
 from voxpop.options import check_choice, check_number, check_seed
 from voxpop.reading.sources import Source
 from voxpop.storage.model import ModelSource, name_or_model
-from voxpop.storage.output import result_folder
-from voxpop.work import Progress, Workers, silent
+from voxpop.work.workers import Progress, Workers, silent
 
 _DEV_SHARE, _FEWEST_DEV_ROWS = 0.1, 10
 _POSTS_A_JOB = 64
@@ -111,7 +111,7 @@ class Trainer:
         progress: Progress,
         chosen: dict[str, Any],
     ) -> "Trainer":
-        require_train_extra(f"The model {name}")
+        require_extra("train", f"The model {name}")
         check_seed(seed)
         chosen = {option: value for option, value in chosen.items() if value is not None}
         base = _base_for(name, preset, chosen)

@@ -11,12 +11,12 @@ from xopen import xopen
 
 from voxpop.compiled import Floats
 from voxpop.errors import VoxpopError
+from voxpop.files import output
 from voxpop.models.encoder.bases import SMALL, TOKENIZER, WEIGHTS
 from voxpop.models.fogh.embeddings import Embeddings
 from voxpop.models.fogh.settings import DIMENSIONS, FROM_CORPUS
-from voxpop.storage import output
 from voxpop.storage.embeddings import load_embeddings
-from voxpop.work import Progress
+from voxpop.work.workers import Progress
 
 _VOCABULARY = "vocab.txt"
 _MOST_WORDS = 100_000  # of a file, which lists the commonest first; the saved model holds them all

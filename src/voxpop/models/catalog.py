@@ -1,11 +1,13 @@
 """Every model by name, and how each is rebuilt from plain data."""
 
+import hashlib
+import json
 from dataclasses import replace
 from typing import Any
 
 from numpy.typing import NDArray
 
-from voxpop.extras import require_train_extra
+from voxpop.extras import require_extra
 from voxpop.labels import DEFAULT
 from voxpop.models.encoder.aspects import AspectModel
 from voxpop.models.encoder.targets import EncoderModel
@@ -26,6 +28,14 @@ def to_data(model: Model) -> Data:
     return values | ({"renamed": model.renamed} if isinstance(model, AnalysisModel) else {}), arrays
 
 
+def digest(model: Model) -> str:
+    values, arrays = model.to_data()
+    content = hashlib.sha256(json.dumps(values, sort_keys=True).encode())
+    for name in sorted(arrays):
+        content.update(arrays[name].tobytes())
+    return content.hexdigest()
+
+
 def from_data(values: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Model:
     model = _as_fitted(values, arrays)
     return replace(model, renamed=dict(values.get("renamed", {}))) if isinstance(model, AnalysisModel) else model
@@ -43,7 +53,7 @@ def _as_fitted(values: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Model
     elif name in LEXICONS:
         model = LexiconModel(name, values["words"], values["whole_post"])
     elif name in TRAINED_MODELS:
-        require_train_extra(f"The model {name}")
+        require_extra("train", f"The model {name}")
         if name in LSTMS:
             from voxpop.models.fogh.lstm import LstmModel
 

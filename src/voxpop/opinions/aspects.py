@@ -5,13 +5,16 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from voxpop import partitions
 from voxpop.errors import VoxpopError
 from voxpop.labels import OPINION_COLUMNS
+from voxpop.models.lazaridou import fitting
 from voxpop.models.lazaridou.model import DiscourseModel
+from voxpop.models.lazaridou.settings import Settings
 from voxpop.models.lazaridou.stream import Stream
 from voxpop.segmenting.segmenter import Segments, split
-from voxpop.work import Workers
+from voxpop.work import partitions
+from voxpop.work.parts import Parts
+from voxpop.work.workers import Workers
 
 FITTING_CHARACTERS = 25_000_000  # a larger corpus is fitted on a random sample of this size
 
@@ -34,11 +37,13 @@ def segment(texts: Iterable[str], *, workers: int | None = None) -> list[list[tu
     return [found for part in parts for found in part]
 
 
-def fitting_sample(documents: pl.DataFrame, seed: int, pool: Workers) -> tuple[Stream, np.ndarray]:
-    """The words and stars that a model is fitted on."""
+def fit(
+    documents: Parts, aspects: int | None, discourse: bool, settings: Settings, seed: int, pool: Workers
+) -> DiscourseModel:
     sample = partitions.sample(documents, FITTING_CHARACTERS, seed)
-    parts = pool.map(lambda part: split(part["text"].to_list()), partitions.of_documents(sample), "Segmenting")
-    return stream_to_fit(parts), sample["stars"].to_numpy()
+    jobs = list(partitions.of_documents(Parts([sample.clone])))
+    stream = stream_to_fit(pool.map(lambda part: split(part["text"].to_list()), jobs, "Segmenting"))
+    return fitting.fit(stream, sample["stars"].to_numpy(), aspects, discourse, settings, seed, pool)
 
 
 def stream_to_fit(parts: list[Segments]) -> Stream:
@@ -50,7 +55,7 @@ def stream_to_fit(parts: list[Segments]) -> Stream:
     return stream
 
 
-def find_opinions(documents: pl.DataFrame, model: DiscourseModel) -> pl.DataFrame:
+def find_opinions(model: DiscourseModel, documents: pl.DataFrame) -> pl.DataFrame:
     """The opinions of one partition of whole documents."""
     segments = split(documents["text"].to_list())
     return as_opinions(documents, segments, model.apply(Stream.of([segments]), documents["stars"].to_numpy()))

@@ -43,7 +43,7 @@ def target_model(model: str | Model, preset: object = None, lexicon: LexiconSour
     return model.model if isinstance(model, ModelWithTargets) else model
 
 
-def find_opinions(documents: pl.DataFrame, matcher: Matcher, chosen: ModelWithTargets) -> pl.DataFrame:
+def find_opinions(chosen: ModelWithTargets, matcher: Matcher, documents: pl.DataFrame) -> pl.DataFrame:
     """The opinions of one partition of whole threads, each with its sentence as its `quote`."""
     texts = documents.select(pl.when(status=ANALYSED).then("text").otherwise(pl.lit(""))).to_series().to_list()
     mentions = matcher.find(texts).filter("counted")

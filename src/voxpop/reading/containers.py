@@ -1,29 +1,84 @@
 """The files behind a path: itself, those of a folder or a zip archive, or standard input. They come decompressed."""
 
+import atexit
 import io
+import os
+import shutil
 import sys
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path, PurePath
-from typing import IO, NamedTuple
+from typing import IO, AnyStr
 
 import ftfy
 from xopen import xopen
 
 from voxpop.errors import VoxpopError
 from voxpop.reading.columns import NoText
+from voxpop.work import parts
+from voxpop.work.scratch import nameless_file
 
 STANDARD_INPUT = Path("-")
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
-# Bytes, decompressed. Text shrinks about five times, so what swells a hundredfold is no export.
-LARGEST, ALWAYS_ALLOWED, _SWELLING = 16 * 2**30, 2**29, 100
+_UTF_16 = (b"\xff\xfe", b"\xfe\xff")
+LARGEST = 16 * 2**30  # bytes that must be in memory at once
+ALWAYS_ALLOWED, _SWELLING = 2**29, 100  # text shrinks about five times, so what swells a hundredfold is no export
 
 
-class File(NamedTuple):
+@dataclass(frozen=True)
+class File:
     name: str  # for messages
     suffix: str  # in lower case, and not that of a compression
-    read: Callable[[], bytes]
+    stored: int  # bytes
+    open_stored: Callable[[], IO[bytes]]
+    path: Path | None = None  # if it lies there as it is
+
+    def start(self) -> bytes:
+        with self._opened() as file:
+            return file.read(4)
+
+    def read(self) -> bytes:
+        check_whole(self.stored, self.name)
+        with self._opened() as file:
+            return joined(self._blocks(file), b"", self.name)
+
+    def texts(self) -> Iterator[str]:
+        """Blocks of whole lines, the first of which is not blank."""
+        wide, started = self.start()[:2] in _UTF_16, False
+        with self._opened() as file, ExitStack() as wrappers:
+            if wide:  # a line's end is two bytes, and a block would not know their order
+                blocks = self._blocks(wrappers.enter_context(io.TextIOWrapper(file, "utf-16", newline="")))
+            else:
+                blocks = (ftfy.guess_bytes(block)[0] for block in self._blocks(file))
+            for text in blocks:
+                text = text if started else text.removeprefix("\ufeff")
+                if started := started or bool(text.strip()):
+                    yield text
+        if not started:
+            raise NoText(f"{self.name} is empty; export it again with its texts.")
+
+    def _blocks(self, file: IO[AnyStr]) -> Iterator[AnyStr]:
+        size, most = 0, max(ALWAYS_ALLOWED, _SWELLING * self.stored)
+        while block := file.read(parts.PART_BYTES):
+            block += file.readline(min(most, LARGEST))
+            _check_swelling(size := size + len(block), self.stored, self.name)
+            check_whole(len(block), self.name)
+            yield block
+
+    @contextmanager
+    def _opened(self) -> Iterator[IO[bytes]]:
+        try:
+            with self.open_stored() as raw, xopen(raw, "rb", threads=0) as file:
+                yield file
+        except VoxpopError:
+            raise
+        except UnicodeError as error:
+            raise VoxpopError(f"{self.name} is not readable text; save it as UTF-8.") from error
+        except Exception as error:  # each decompressor has its own kind
+            raise _unreadable(self.name, error) from error
 
 
 def files_in(path: Path) -> Iterator[File]:
@@ -32,10 +87,44 @@ def files_in(path: Path) -> Iterator[File]:
             if inner.is_file() and not _is_hidden(inner.relative_to(path)):
                 yield from files_in(inner)
     elif path.suffix.lower() == ".zip":
-        yield from _unzipped(path)
+        yield from _unzipped(_file_at(path))
     else:
-        name = "Standard input" if path == STANDARD_INPUT else str(path)
-        yield File(name, _suffix(path), partial(read_bytes, path))
+        yield _file_at(path)
+
+
+def read_text(path: Path) -> str:
+    return joined(_file_at(path).texts(), "", path)
+
+
+def _file_at(path: Path) -> File:
+    try:
+        if path != STANDARD_INPUT and (path.is_file() or path.is_dir()):
+            plain = None if path.suffix.lower() in _COMPRESSIONS else path
+            return File(str(path), _suffix(path), path.stat().st_size, lambda: path.open("rb"), plain)
+        copy = _copy_of(sys.stdin.buffer if path == STANDARD_INPUT else (path, path.stat().st_ino))
+    except FileNotFoundError as error:
+        raise VoxpopError(f"There is no file {path}; check the path.") from error
+    except OSError as error:
+        raise _unreadable(path, error) from error
+
+    def reopened() -> IO[bytes]:
+        copy.seek(0)
+        return os.fdopen(os.dup(copy.fileno()), "rb")
+
+    return File("Standard input" if path == STANDARD_INPUT else str(path), _suffix(path), copy.seek(0, 2), reopened)
+
+
+@cache
+def _copy_of(pipe: IO[bytes] | tuple[Path, int]) -> IO[bytes]:
+    """A file is read more than once, and a pipe gives its bytes once."""
+    atexit.register((copy := nameless_file()).close)
+    if isinstance(pipe, tuple):
+        with pipe[0].open("rb") as named:
+            shutil.copyfileobj(named, copy)
+    else:
+        shutil.copyfileobj(pipe, copy)
+    copy.flush()
+    return copy
 
 
 def _suffix(path: PurePath) -> str:
@@ -47,79 +136,42 @@ def _is_hidden(path: PurePath) -> bool:
     return any(part.startswith((".", "__MACOSX", "~$")) for part in path.parts)
 
 
-def _unzipped(path: Path) -> Iterator[File]:
-    archive = open_zip(_stored(path), str(path))
-
-    def read(member: zipfile.ZipInfo, name: str) -> bytes:
-        return _decompressed(partial(archive.open, member), member.compress_size, name)
-
+def _unzipped(file: File) -> Iterator[File]:
+    archive = open_zip(file.path or io.BytesIO(file.read()), file.stored, file.name)  # it closes with its last member
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
-        if not (member.filename.endswith("/") or _is_hidden(PurePath(member.filename))):
-            name = f"{path}/{member.filename}"
-            yield File(name, _suffix(PurePath(member.filename)), partial(read, member, name))
+        if not (member.filename.endswith("/") or _is_hidden(inner := PurePath(member.filename))):
+            name = f"{file.name}/{member.filename}"
+            yield File(name, _suffix(inner), member.compress_size, partial(archive.open, member))
 
 
-def open_zip(data: bytes, name: str) -> zipfile.ZipFile:
+def open_zip(source: Path | IO[bytes], stored: int, name: str) -> zipfile.ZipFile:
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        archive = zipfile.ZipFile(source)
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError) as error:
         raise VoxpopError(f"{name} is not whole; download or export it again.") from error
-    _check_size(sum(member.file_size for member in archive.infolist()), len(data), name)
+    _check_swelling(sum(member.file_size for member in archive.infolist()), stored, name)
     return archive
 
 
-def read_bytes(path: Path) -> bytes:
-    stored = _stored(path)
-    return _decompressed(partial(io.BytesIO, stored), len(stored), "Standard input" if path == STANDARD_INPUT else path)
+def joined(blocks: Iterator[AnyStr], nothing: AnyStr, name: object) -> AnyStr:
+    """For a format that cannot be read a block at a time."""
+    held, size = [], 0
+    for block in blocks:
+        check_whole(size := size + len(block), name)
+        held.append(block)
+    return nothing.join(held)
 
 
-def _stored(path: Path) -> bytes:
-    try:
-        if path == STANDARD_INPUT:
-            return _once(sys.stdin.buffer)
-        _check_size(size := path.stat().st_size, size, path)
-        return path.read_bytes()
-    except FileNotFoundError as error:
-        raise VoxpopError(f"There is no file {path}; check the path.") from error
-    except OSError as error:
-        raise VoxpopError(f"{path} cannot be read ({error.strerror}); check that it is a readable file.") from error
+def check_whole(size: int, name: object) -> None:
+    if size >= LARGEST:
+        raise VoxpopError(f"{name} holds over {LARGEST >> 30} GB in one piece; save it as CSV or JSON Lines.")
 
 
-@cache
-def _once(stream: IO[bytes]) -> bytes:
-    """`predict` reads its rows twice, and a pipe gives them once."""
-    return stream.read(LARGEST + 1)
-
-
-def _decompressed(source: Callable[[], IO[bytes]], stored: int, name: object) -> bytes:
-    whole = io.BytesIO()
-    try:
-        with source() as raw, xopen(raw, "rb", threads=0) as file:
-            while whole.write(file.read(2**24)):
-                _check_size(whole.tell(), stored, name)
-    except VoxpopError:
-        raise
-    except Exception as error:  # each decompressor has its own kind
-        raise VoxpopError(f"{name} cannot be read ({error}); check that it is a whole, readable file.") from error
-    return whole.getvalue()
-
-
-def _check_size(size: int, stored: int, name: object) -> None:
-    if size > LARGEST:
-        raise VoxpopError(f"{name} holds over {LARGEST >> 30} GB; split it.")
+def _check_swelling(size: int, stored: int, name: object) -> None:
     if size > max(ALWAYS_ALLOWED, _SWELLING * stored):
         raise VoxpopError(f"{name} unpacks to over {_SWELLING} times its size; if you trust it, unpack it first.")
 
 
-def decoded(data: bytes, name: object) -> str:
-    try:
-        text = ftfy.guess_bytes(data)[0].removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise VoxpopError(f"{name} is not readable text; save it as UTF-8.") from error
-    if not text.strip():
-        raise NoText(f"{name} is empty; export it again with its texts.")
-    return text
-
-
-def read_text(path: Path) -> str:
-    return decoded(read_bytes(path), path)
+def _unreadable(name: object, error: Exception) -> VoxpopError:
+    reason = getattr(error, "strerror", None) or error
+    return VoxpopError(f"{name} cannot be read ({reason}); check that it is a whole, readable file.")

@@ -1,5 +1,6 @@
 """Dates as people write them, as numbers that sort."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 import polars as pl
@@ -11,21 +12,26 @@ ORDERS = ("dmy", "mdy")
 _ISO = "%Y-%m-%d %H:%M:%S%.f"
 
 
-def readings(dates: pl.Series) -> list[pl.Series]:
-    """Seconds, null for what is no date. There are two readings if nothing tells the day from the month."""
+def day_orders(parts: Iterable[pl.Series]) -> list[bool]:
+    """Whether the day comes first in dates such as 03/04/2024. There are two answers if nothing tells."""
+    numeric, ruled_out = False, set[bool]()
+    for dates in parts:
+        found = dates.filter(dates.str.contains(_NUMERIC)).unique().str.extract_groups(_NUMERIC).struct.unnest()
+        numeric |= len(found) > 0
+        ruled_out |= {bool(at) for at, number in enumerate(found.cast(pl.Int32)) if (number > 12).any()}
+    return sorted({False, True} - ruled_out or {False, True}) if numeric else [False]
+
+
+def as_seconds(dates: pl.Series, day_first: bool) -> pl.Series:
+    """Null for what is no date."""
     dates = dates.str.strip_chars()
-    iso = dates.str.strip_suffix("Z").str.replace("T", " ").str.to_datetime(_ISO, strict=False).dt.epoch("ms") / 1000
-    quick = dates.cast(pl.Float64, strict=False).fill_null(iso)
+    plain = dates.str.strip_suffix("Z").str.replace("T", " ")
+    iso, zoned = (plain.str.to_datetime(form, strict=False).dt.epoch("ms") / 1000 for form in (_ISO, f"{_ISO}%#z"))
+    quick = dates.cast(pl.Float64, strict=False).fill_null(iso).fill_null(zoned)
     others = dates.filter(quick.is_null()).drop_nulls().unique()
-    parts = others.str.extract_groups(_NUMERIC).struct.unnest().cast(pl.Int32)
-    could_be_month = [not (part > 12).any() for part in parts]
-    orders = [day_first for day_first in (False, True) if could_be_month[day_first]] or [False, True]
-    numeric = set(others.filter(parts[:, 0].is_not_null()))
-    found = []
-    for day_first in orders if numeric else [False]:
-        seconds = {date: _seconds(date, day_first and date in numeric) for date in others}
-        found.append(quick.fill_null(dates.replace_strict(seconds, default=None, return_dtype=pl.Float64)))
-    return found
+    numeric = set(others.filter(others.str.contains(_NUMERIC)))
+    seconds = {date: _seconds(date, day_first and date in numeric) for date in others}
+    return quick.fill_null(dates.replace_strict(seconds, default=None, return_dtype=pl.Float64))
 
 
 def in_order(dates: pl.Series, day_first: bool) -> pl.Series:
@@ -38,8 +44,8 @@ def in_order(dates: pl.Series, day_first: bool) -> pl.Series:
     return moments.dt.strftime(_ISO).fill_null(dates)
 
 
-def calendar_days(dates: pl.Series) -> list[pl.Series]:
-    """For each of the `readings`, the day. A bare number is a year, 20240131, a spreadsheet's day or a Unix time."""
+def calendar_days(dates: pl.Series, day_first: bool = False) -> pl.Series:
+    """A bare number is a year, 20240131, a spreadsheet's day or a Unix time."""
     number, text, seconds = pl.col("text").cast(pl.Float64, strict=False), pl.col("text"), pl.col("seconds")
     thousands = ((number.log10() - 8) // 3).clip(0, 3)  # from seconds to nanoseconds
     day = (
@@ -55,8 +61,7 @@ def calendar_days(dates: pl.Series) -> list[pl.Series]:
         .then(_day(seconds))
     )
     plausible = pl.when(day.dt.year().is_between(1900, 2100)).then(day)
-    frames = (pl.DataFrame({"text": dates, "seconds": each}) for each in readings(dates))
-    return [frame.select(plausible).to_series() for frame in frames]
+    return pl.DataFrame({"text": dates, "seconds": as_seconds(dates, day_first)}).select(plausible).to_series()
 
 
 def _day(seconds: pl.Expr) -> pl.Expr:

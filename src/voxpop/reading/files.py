@@ -1,15 +1,15 @@
 """Which format a file has, and so which frames it holds."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import polars as pl
 
 from voxpop.errors import VoxpopError
-from voxpop.reading.containers import File, decoded
+from voxpop.reading.containers import File, joined
 from voxpop.reading.formats import marked, tables
 from voxpop.reading.formats.records import Record, read_records
-from voxpop.reading.frames import from_records
+from voxpop.reading.frames import from_columns, in_blocks
 
 _TABLES, _JSON = (".csv", ".tsv"), (".json", ".jsonl", ".ndjson")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -18,38 +18,45 @@ SUFFIXES = (*_TABLES, *_JSON, *_WORKBOOKS, ".parquet", ".xml", *PLAIN)
 _SIGNATURES = {b"PAR1": ".parquet", b"PK\x03\x04": ".xlsx", b"\xd0\xcf\x11\xe0": ".xls"}
 _LINE_END = r"\r\n|\r|\n"
 
+Block = pl.DataFrame | list[Record]
 
-def read_file(file: File, chosen: Mapping[str, str], whole: bool = False) -> dict[str, pl.DataFrame | list[Record]]:
-    """Each table, by what messages call it. With `whole`, plain text is one document."""
-    data, name = file.read(), file.name
+
+def read_file(file: File, chosen: Mapping[str, str], whole: bool = False) -> Iterator[tuple[str, Block]]:
+    """Each table's blocks of rows, with what messages call it. With `whole`, plain text is one document."""
+    start, name = file.start(), file.name
     if file.suffix not in SUFFIXES:
         kinds = ", ".join(suffix for suffix in SUFFIXES if suffix)
         raise VoxpopError(f"{name} is not a kind of file that voxpop reads; give one of {kinds} or .zip.")
-    suffix = _SIGNATURES.get(data[:4], file.suffix)
+    suffix = _SIGNATURES.get(start, file.suffix)
     if suffix in _WORKBOOKS:
-        return dict(tables.read_sheets(data, name, chosen))
-    if suffix == ".parquet":
-        try:
-            return {name: pl.read_parquet(data)}
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-            raise VoxpopError(f"{name} is not a whole Parquet file; export it again.") from error
-    return {name: _from_text(decoded(data, name), suffix, name, chosen, whole)}
+        yield from tables.read_sheets(file.read(), name, chosen).items()
+    else:
+        blocks = _from_parquet(file) if suffix == ".parquet" else _from_text(file, chosen, whole)
+        yield from ((name, block) for block in blocks)
 
 
-def _from_text(
-    text: str, suffix: str, name: str, chosen: Mapping[str, str], whole: bool
-) -> pl.DataFrame | list[Record]:
-    if suffix in _JSON or (suffix in PLAIN and re.match(r'\s*(?:\[\s*)?(?:\{\s*"|\[\s*")', text)):
-        return read_records(text, name, chosen)
-    if suffix == ".xml" or (suffix in PLAIN and re.match(r"\s*<\?xml", text)):
-        return marked.read_xml(text, name)
-    if suffix in PLAIN and marked.PLACE in text.lstrip().partition("\n")[0]:
-        return marked.read_triples(text, name)
-    if suffix in _TABLES or _is_table(text, chosen, whole):
-        return tables.read_table(text, name, chosen)
-    if "\0" in text:
+def _from_parquet(file: File) -> Iterator[pl.DataFrame]:
+    try:
+        yield from in_blocks(pl.scan_parquet(file.path or file.read(), glob=False, hive_partitioning=False))
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise VoxpopError(f"{file.name} is not a whole Parquet file; export it again.") from error
+
+
+def _from_text(file: File, chosen: Mapping[str, str], whole: bool) -> Iterator[Block]:
+    suffix, name, first = file.suffix, file.name, next(file.texts())
+    if suffix in _JSON or (suffix in PLAIN and re.match(r'\s*(?:\[\s*)?(?:\{\s*"|\[\s*")', first)):
+        yield from read_records(file.texts(), name, chosen)
+    elif suffix == ".xml" or (suffix in PLAIN and re.match(r"\s*<\?xml", first)):
+        yield marked.read_xml(joined(file.texts(), "", name), name)
+    elif suffix in PLAIN and marked.PLACE in first.lstrip().partition("\n")[0]:
+        yield marked.read_triples(joined(file.texts(), "", name), name)
+    elif suffix in _TABLES or _is_table(first, chosen, whole):
+        yield from tables.read_table(file.texts, name, chosen)
+    elif "\0" in first:
         raise VoxpopError(f"{name} is not readable text; save it as UTF-8.")
-    return from_records([{"text": part.strip()} for part in ([text] if whole else _documents(text))], name)
+    else:
+        texts = [[joined(file.texts(), "", name)]] if whole else _documents(file.texts())
+        yield from (from_columns({"text": [text.strip() for text in each]}, name) for each in texts)
 
 
 def _is_table(text: str, chosen: Mapping[str, str], whole: bool) -> bool:
@@ -62,11 +69,23 @@ def _is_table(text: str, chosen: Mapping[str, str], whole: bool) -> bool:
     return named and not (skipped or whole)
 
 
-def _documents(text: str) -> list[str]:
-    """Its lines, or its paragraphs if their lines were wrapped in mid-sentence."""
-    paragraphs = [part.split("\n") for part in re.split(r"\n\s*\n", re.sub(_LINE_END, "\n", text).strip())]
+def _documents(blocks: Iterator[str]) -> Iterator[list[str]]:
+    """The lines, or the paragraphs if the first block's lines were wrapped in mid-sentence."""
+    wrapped, unfinished = None, ""
+    for block in blocks:
+        text = unfinished + re.sub(_LINE_END, "\n", block)
+        paragraphs = [part.split("\n") for part in re.split(r"\n\s*\n", text.strip()) if part]
+        wrapped = _is_wrapped(paragraphs) if wrapped is None else wrapped
+        if wrapped:  # the last paragraph may go on in the next block
+            unfinished = "\n".join(paragraphs.pop()) + text[len(text.rstrip()) :]
+            yield [" ".join(map(str.strip, lines)) for lines in paragraphs]
+        else:
+            yield [line for lines in paragraphs for line in lines]
+    if unfinished:
+        yield [" ".join(map(str.strip, unfinished.split("\n")))]
+
+
+def _is_wrapped(paragraphs: list[list[str]]) -> bool:
     inner = [line.rstrip() for lines in paragraphs for line in lines[:-1]]
     wrapped = sum(len(line) >= 50 and line[-1] not in ".!?" for line in inner)
-    if len(paragraphs) > 1 and wrapped > len(inner) / 2 and max(map(len, inner)) <= 120:
-        return [" ".join(map(str.strip, lines)) for lines in paragraphs]
-    return [line for lines in paragraphs for line in lines]
+    return len(paragraphs) > 1 and wrapped > len(inner) / 2 and max(map(len, inner)) <= 120

@@ -3,19 +3,22 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import polars as pl
 
 from voxpop.errors import VoxpopError
+from voxpop.work.parts import Parts, merged
 
 DEEPEST, WIDEST = 50, 2000  # levels within a value, and columns
+_BATCH = 2000  # rows of a lazy frame
 _MOST_FIELDS = 200  # objects with more kinds of keys are maps, and a field for each would grow with the rows squared
 
 
 def from_records(records: list[dict[str, Any]], source: str) -> pl.DataFrame:
-    names = list(dict.fromkeys(name for record in records for name in record))
+    names = list(dict.fromkeys(chain.from_iterable(records)))
     check_width(len(names), source)
     return from_columns({name: [record.get(name) for record in records] for name in names}, source)
 
@@ -30,6 +33,38 @@ def from_columns(table: Mapping[str, Iterable[Any]], source: str) -> pl.DataFram
         except (TypeError, OverflowError, UnicodeError, pl.exceptions.PolarsError):
             series.append(pl.Series(name, [None if value is None else _as_text(value) for value in values], pl.String))
     return pl.DataFrame(series)
+
+
+def with_plain_columns(frame: pl.DataFrame) -> pl.DataFrame:
+    """Under usable names, and with Python's objects as text."""
+    columns = (as_texts(column) if column.dtype == pl.Object else column for column in frame)
+    return pl.DataFrame(dict(zip(distinct(frame.columns), columns, strict=True)))
+
+
+def in_blocks(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
+    batches = iter(table.collect_batches(chunk_size=_BATCH))
+    first = next(batches, None)
+    return merged(chain([table.head(0).collect() if first is None else first], batches))
+
+
+def on_one_schema(tables: Sequence[Parts]) -> Parts:
+    """All their parts, each with every column. A column whose kinds cannot be reconciled becomes text."""
+    parts = Parts([load for table in tables for load in table.loads])
+    if len(parts) == 1:
+        return parts
+    kinds = {tuple(part.schema.items()): part.clear() for part in parts}.values()
+    clashing = []
+    for name in dict.fromkeys(name for kind in kinds for name in kind.columns):
+        try:
+            pl.concat((kind[name].to_frame() for kind in kinds if name in kind), how="vertical_relaxed")
+        except pl.exceptions.PolarsError:
+            clashing.append(name)
+
+    def reconciled(part: pl.DataFrame) -> pl.DataFrame:
+        return part.with_columns(as_texts(part[name]) for name in clashing if name in part)
+
+    empty = pl.concat(map(reconciled, kinds), how="diagonal_relaxed")
+    return parts.map(lambda part: pl.concat([empty, reconciled(part)], how="diagonal_relaxed"))
 
 
 def distinct(names: Iterable[str]) -> list[str]:

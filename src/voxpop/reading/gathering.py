@@ -1,98 +1,132 @@
 """The tables behind one path. In a folder, an archive or a workbook, those with no text are passed over."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
 
 from voxpop.errors import VoxpopError
+from voxpop.files.output import is_output
 from voxpop.reading.columns import NoText, as_text, is_reply
 from voxpop.reading.containers import File, files_in
-from voxpop.reading.files import PLAIN, SUFFIXES, read_file
-from voxpop.reading.formats.records import Record
-from voxpop.reading.frames import from_records
+from voxpop.reading.files import PLAIN, SUFFIXES, Block, read_file
+from voxpop.reading.frames import from_records, on_one_schema
 from voxpop.reading.layouts import names_a_text
 from voxpop.reading.meanings import Table, understand
-from voxpop.storage.output import is_output
+from voxpop.work.parts import Parts
+from voxpop.work.scratch import Load, Scratch
 
 _SHORTEST_COPY = 200  # characters; a table with less may share its texts with another by chance
 
-Found = dict[str, pl.DataFrame | list[Record]]
+
+@dataclass
+class _Raw:
+    """A table before it is understood."""
+
+    names: dict[str, None] = field(default_factory=dict)
+    rows: int = 0
+    loads: list[Load] = field(default_factory=list)
+    problem: VoxpopError | None = None  # which matters only if the table is wanted
+
+    def parts(self) -> Parts:
+        if self.problem:
+            raise self.problem
+        return on_one_schema([Parts(self.loads or [pl.DataFrame])])
 
 
-def tables_in(path: Path, chosen: Mapping[str, str]) -> list[Table]:
+Found = dict[str, _Raw]
+
+
+def tables_in(path: Path, chosen: Mapping[str, str], scratch: Scratch) -> list[Table]:
     if path.is_dir() or path.suffix.lower() == ".zip":
         files = [file for file in files_in(path) if not is_output(Path(file.name))]
-        found, passed = _of_several(files, chosen)
+        found, passed = _of_several(files, chosen, scratch)
     else:
-        found, passed = read_file(next(files_in(path)), chosen), []
+        found, passed = _kept(read_file(next(files_in(path)), chosen), scratch), []
     if not found:
         raise VoxpopError(f"{path} holds no file that voxpop reads; give it the export itself.")
 
-    named = {name: rows for name, rows in found.items() if len(rows) and names_a_text(_names(rows), chosen)}
+    named = {name: raw for name, raw in found.items() if raw.rows and names_a_text(raw.names, chosen)}
     # With no known name anywhere, the largest table and its like are the best guess, or have the most useful message.
-    largest = [] if named else _names(max(found.values(), key=len))
-    kept = named or {name: rows for name, rows in found.items() if _names(rows) == largest}
+    largest = max(found.values(), key=lambda raw: raw.rows)
+    kept = named or {name: raw for name, raw in found.items() if list(raw.names) == list(largest.names)}
     tables = []
-    for name, rows in kept.items():
+    for name, raw in kept.items():
         try:
-            tables.append(
-                understand(rows if isinstance(rows, pl.DataFrame) else from_records(rows, name), name, chosen)
-            )
+            tables.append(understand(raw.parts(), name, chosen))
         except NoText:
             if name == list(kept)[-1] and not tables:
                 raise
-    passed += [name for name, rows in found.items() if len(rows) and name not in {table.name for table in tables}]
-    if passed:
+    read = {table.name for table in tables}
+    if passed := passed + [name for name, raw in found.items() if raw.rows and name not in read]:
         more = [f"and {len(passed) - 8:,} more"] if len(passed) > 8 else []
         listed = ", ".join([*(Path(name).name for name in passed[:8]), *more])
         tables[0].notes.append(f"Not read, since no name marks a column of reviews or posts in them: {listed}")
     return tables
 
 
-def _of_several(files: list[File], chosen: Mapping[str, str]) -> tuple[Found, list[str]]:
+def _of_several(files: list[File], chosen: Mapping[str, str], scratch: Scratch) -> tuple[Found, list[str]]:
     """What was read, and the files that were not. Plain texts beside an export are its notes."""
+
+    def read_each(files: list[File], whole: bool) -> Found:
+        found: Found = {}
+        for file in files:
+            with suppress(NoText):  # it is empty
+                found |= _kept(read_file(file, chosen, whole), scratch)
+        return found
+
     readable = [file for file in files if file.suffix in SUFFIXES and not is_reply(Path(file.name).name)]
     # Reddit's dumps have no suffix but their compression's.
     read = [file for file in readable if file.suffix not in PLAIN or file.name.endswith(".zst")]
-    found, plain = _read_each(read, chosen, False), [file for file in readable if file.suffix and file.suffix in PLAIN]
-    if len(plain) > bool(found) and not any(names_a_text(_names(rows), chosen) for rows in found.values()):
-        read, found = plain, _read_each(plain, chosen, whole=len(plain) > 1)
-        if lone := {
-            name: rows for name, rows in found.items() if isinstance(rows, pl.DataFrame) and rows.shape == (1, 1)
-        }:
-            found = {name: rows for name, rows in found.items() if name not in lone}
-            found[str(Path(plain[0].name).parent)] = [
-                {"id": Path(name).stem, "text": rows.item()} for name, rows in lone.items()
-            ]
+    found, plain = read_each(read, False), [file for file in readable if file.suffix and file.suffix in PLAIN]
+    if len(plain) > bool(found) and not any(names_a_text(raw.names, chosen) for raw in found.values()):
+        read, found = plain, read_each(plain, whole=len(plain) > 1)
+        if lone := {name: raw for name, raw in found.items() if raw.rows == len(raw.names) == 1}:
+            texts = [{"id": Path(name).stem, "text": raw.parts().whole().item()} for name, raw in lone.items()]
+            found = {name: raw for name, raw in found.items() if name not in lone}
+            found |= _kept([(str(Path(plain[0].name).parent), texts)], scratch)
     names = {file.name for file in read}
     return found, [file.name for file in files if file.name not in names]
 
 
-def _read_each(files: list[File], chosen: Mapping[str, str], whole: bool) -> Found:
+def _kept(blocks: Iterable[tuple[str, Block]], scratch: Scratch) -> Found:
     found: Found = {}
-    for file in files:
-        with suppress(NoText):  # it is empty
-            found |= read_file(file, chosen, whole)
+    for name, block in blocks:
+        raw = found.setdefault(name, _Raw())
+        raw.names |= dict.fromkeys(block.columns if isinstance(block, pl.DataFrame) else chain.from_iterable(block))
+        raw.rows += len(block)
+        try:
+            frame = block if isinstance(block, pl.DataFrame) else from_records(block, name)
+        except VoxpopError as error:
+            raw.problem = raw.problem or error.with_traceback(None)
+        else:
+            raw.loads += map(scratch.keep, filter(len, Parts.of(frame)))
     return found
-
-
-def _names(rows: pl.DataFrame | list[Record]) -> list[str]:
-    return rows.columns if isinstance(rows, pl.DataFrame) else list({name: None for row in rows for name in row})
 
 
 def with_copies_marked(tables: list[Table]) -> list[Table]:
     """A table whose rows are all in another holds reposts, as a filtered sheet or an export saved twice does."""
-    marked, seen = list(tables), set[int]()
-    for at in sorted(range(len(tables)), key=lambda at: -len(tables[at].frame)) if len(tables) > 1 else ():
-        table = tables[at]
-        rows = pl.DataFrame({role: as_text(table.frame, table.roles.get(role)) for role in ("text", "id", "item")})
-        rows = rows.select(pl.all().str.strip_chars()).drop_nulls("text")
-        hashes = rows.hash_rows().to_list()
-        if rows["text"].str.len_chars().sum() >= _SHORTEST_COPY and seen.issuperset(hashes):
-            note = f"The rows of {table.name} are all in another table, and count once"
-            marked[at] = replace(table, skipped=table.skipped.fill_null("repost"), notes=[*table.notes, note])
-        seen.update(hashes)
+    if len(tables) == 1:
+        return tables
+    prints = [_fingerprints(table) for table in tables]
+    order = sorted(range(len(tables)), key=lambda at: -len(prints[at]))
+    rows = pl.concat(prints[at].with_columns(table=at) for at in order).filter(pl.col("length").is_not_null())
+    sizes = rows.with_columns(new=pl.col("table") == pl.col("table").first().over("hash")).group_by("table")
+    copies = sizes.agg(copy=~pl.col("new").any() & (pl.col("length").sum() >= _SHORTEST_COPY)).filter("copy")["table"]
+    marked = list(tables)
+    for at in copies:
+        note = f"The rows of {tables[at].name} are all in another table, and count once"
+        marked[at] = replace(tables[at], copy=True, notes=[*tables[at].notes, note])
     return marked
+
+
+def _fingerprints(table: Table) -> pl.DataFrame:
+    def of_part(part: pl.DataFrame) -> pl.DataFrame:
+        rows = pl.DataFrame({role: as_text(part, table.roles.get(role)) for role in ("text", "id", "item")})
+        rows = rows.select(pl.all().str.strip_chars())
+        return rows.select(hash=rows.hash_rows(), length=pl.col("text").str.len_chars().cast(pl.Int64))
+
+    return table.parts.map(of_part).whole()

@@ -1,15 +1,10 @@
 """What became of each row, and how the run was set."""
 
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
-import polars as pl
-
+from voxpop.analysis import Analysis
 from voxpop.cleaning.language import FOREIGN
 from voxpop.labels import ANALYSED, OTHER
-
-if TYPE_CHECKING:
-    from voxpop.result import Result
 
 _STATUSES = {
     ANALYSED: "Analysed",
@@ -23,9 +18,9 @@ _STATUSES = {
 }
 
 
-def rows(result: "Result") -> dict[str, int]:
-    statuses, table = dict(result.documents["status"].value_counts().rows()), result.insights.facets.table
-    counts = {"Rows read": len(result.documents)}
+def rows(result: Analysis) -> dict[str, int]:
+    statuses, table = result.survey.statuses, result.survey.facets.table
+    counts = {"Rows read": sum(statuses.values())}
     counts |= {meaning: statuses[status] for status, meaning in _STATUSES.items() if status in statuses}
     for role, column, lack in (
         ("date", "period", "usable date"),
@@ -35,11 +30,11 @@ def rows(result: "Result") -> dict[str, int]:
         if role in result.run.columns and (missing := table[column].null_count()):
             counts[f"Analysed, with no {lack}"] = missing
     if result.about:
-        counts["Mentions left out as unrelated"] = len(result.opinions.filter(~pl.col("relevant")))
+        counts["Mentions left out as unrelated"] = int(result.summary["unrelated"].sum())
     return counts
 
 
-def settings(result: "Result") -> dict[str, str]:
+def settings(result: Analysis) -> dict[str, str]:
     run = result.run
     facts = {
         "Model": result.model.name,

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from voxpop.analysis import Analysis
 from voxpop.errors import VoxpopError
-from voxpop.insights.findings import points
 from voxpop.insights.tables import Insights
+from voxpop.insights.wording import points
 from voxpop.labels import SENTIMENTS
 from voxpop.report import grids
 from voxpop.report.grids import Grid
@@ -28,10 +29,10 @@ _LETTER, _LINE = 0.02, 0.055  # a label's, roughly, as shares of the chart
 class Charts:
     """Each method gives a `plotly.graph_objects.Figure`."""
 
-    _insights: Insights
+    _result: Analysis
 
     def overview(self) -> "Figure":
-        rows = self._insights.summary.filter(pl.col("documents") > 0).reverse()
+        rows = self._result.summary.filter(pl.col("documents") > 0).reverse()
         bars = [
             {"type": "bar", "orientation": "h", "name": side, "marker": {"color": _COLOURS[side]}}
             | {"x": rows[side].to_list(), "y": _plain(rows["aspect"])}
@@ -42,28 +43,28 @@ class Charts:
             "height": 160 + 28 * len(rows),
             "legend": {"traceorder": "normal", "orientation": "h"},
         }
-        return _figure(_chart(bars, {"title": f"{self._insights.noun.title()}s"}, {"type": "category"}, **size))
+        return _figure(_chart(bars, {"title": f"{self._result.insights.noun.title()}s"}, {"type": "category"}, **size))
 
     def impact(self) -> "Figure":
-        if self._insights.impact.is_empty():
+        if self._result.insights.impact.is_empty():
             raise VoxpopError("This result has no costs: they need stars, enough complaints, and the default model.")
-        return _figure(of_impact(self._insights))
+        return _figure(of_impact(self._result.insights))
 
     def trend(self, aspect: str) -> "Figure":
-        if not (grid := grids.of_periods(self._insights)):
+        if not (grid := grids.of_periods(self._result.insights)):
             raise VoxpopError(
-                f"This result has no trends: {self._insights.facets.calendar.problem or 'they need dates'}."
+                f"This result has no trends: {self._result.insights.facets.calendar.problem or 'they need dates'}."
             )
         if aspect not in (dated := grid.cells["aspect"].unique(maintain_order=True)):
             raise VoxpopError(f"There is no trend of {aspect!r}; choose from {', '.join(dated.head(40))}.")
-        return _figure(of_trend(self._insights, grid, aspect))
+        return _figure(of_trend(self._result.insights, grid, aspect))
 
     def comparison(self, by: str | None = None) -> "Figure":
         """By the item, or by a column that `by` named for the result."""
-        found = (grid for grid in grids.of_groups(self._insights) if by in (None, grid.name))
+        found = (grid for grid in grids.of_groups(self._result) if by in (None, grid.name))
         if not (grid := next(found, None)):
             raise VoxpopError("This result has no such groups; name their column first, as in: result.by('country')")
-        aspects, nets = grids.leading_aspects(self._insights), grid.cells.rows_by_key(["aspect", "place"], named=True)
+        aspects, nets = grids.leading_aspects(self._result), grid.cells.rows_by_key(["aspect", "place"], named=True)
         table = [
             [100 * nets[aspect, place][0]["net"] if (aspect, place) in nets else None for aspect in aspects]
             for place in range(len(grid.labels))
@@ -107,7 +108,7 @@ def of_trend(insights: Insights, grid: Grid, aspect: str) -> Chart:
             "hoverinfo": "text",
         },
     ]
-    if insights.facets.table["item"].n_unique() > 1:
+    if insights.has_items:
         dashes = {"mode": "lines", "line": {"color": _GREY, "dash": "dash"}, "hoverinfo": "skip"}
         traces.insert(1, dashes | {"name": "With the mix of items held equal", "x": places, "y": adjusted})
     step = len(grid.values) // 9 + 1

@@ -7,37 +7,41 @@ from typing import Any
 
 import polars as pl
 
-from voxpop.insights.facets import written
-from voxpop.insights.tables import Insights
+from voxpop.analysis import Analysis
+from voxpop.cleaning.own_columns import written
+from voxpop.insights.wording import shortened
 from voxpop.labels import SENTIMENTS
-from voxpop.reading.columns import Roles, has_threads
+from voxpop.reading.columns import has_threads
 from voxpop.report import sampling
 from voxpop.report.quotes import best_first
-from voxpop.report.sampling import PART, PASSAGE, Shown
+from voxpop.report.sampling import PART, Shown
 from voxpop.summary import SIDE
 
 _FACTS = ("item", "rating", "date")  # shown after a document's id
 _LONGEST_FACT = 200
 
 
-def gather(
-    insights: Insights, documents: pl.DataFrame, roles: Roles, opinions: pl.DataFrame, shown: Shown
-) -> dict[str, Any]:
-    """`opinions` are `with_quotes`."""
-    facts = [pl.col("doc_id"), *(pl.lit(written(documents, roles, roles.get(role))) for role in _FACTS)]
-    listed = pl.concat_list(fact.str.head(_LONGEST_FACT) for fact in facts)
+def gather(result: Analysis, shown: Shown) -> dict[str, Any]:
+    insights, roles = result.insights, result.run.columns
     threads = ("thread", "place") if has_threads(roles) else ()
-    documents = documents.select("doc_id", "text", "status", *threads, facts=listed)
-    opinions = opinions.with_columns(part=pl.col("quote_start") // PART).join(
-        insights.votes.select("doc_id", "aspect", "vote"), ["doc_id", "aspect"], maintain_order="left"
-    )
 
-    passages = sampling.passages(insights, documents, opinions, shown)
-    for grid in shown.grids:
-        passages = passages.join(grid.places.rename({"place": grid.key}), "doc_id", "left", maintain_order="left")
-    passages = passages.sort(*threads, "doc_id", "part").with_row_index("passage")
-    passages = passages.with_columns(document=pl.col("doc_id").rle_id())
-    kept = best_first(opinions.join(passages.select(*PASSAGE, "passage"), PASSAGE, maintain_order="left"))
+    def with_facts(part: pl.DataFrame) -> pl.DataFrame:
+        facts = [pl.col("doc_id"), *(pl.lit(written(part, roles, roles.get(role))) for role in _FACTS)]
+        listed = pl.concat_list(fact.str.head(_LONGEST_FACT) for fact in facts)
+        return part.select("doc_id", "text", "status", *threads, facts=listed)
+
+    documents, passage = result.document_parts.map(with_facts), ("doc_id", "part")
+    opinions = result.survey.opinions.select(
+        pl.all(), part=pl.col("quote_start") // PART, vote=SIDE.sum().sign().over("doc", "aspect")
+    )
+    passages = sampling.passages(insights.facets, documents, opinions, shown)
+    passages = passages.sort(*threads, *passage).with_row_index("passage")
+    places = passages.select(*passage, "passage")
+    kept = best_first(opinions.map(lambda part: part.join(places, passage, maintain_order="left")).gathered())
+    numbers = passages.join(kept.select("doc_id", "doc").unique(), "doc_id", "left", maintain_order="left")["doc"]
+    passages = passages.with_columns(
+        document=pl.col("doc_id").rle_id(), **{grid.key: grid.places.gather(numbers) for grid in shown.grids}
+    )
     aspects, first = insights.summary["aspect"].to_list(), pl.col("part") * PART
     columns = kept.select(
         "passage",
@@ -49,21 +53,19 @@ def gather(
         quoteEnd=pl.col("quote_start") + pl.col("quote").str.len_chars() - first,
         cue=_cue_length(),
     )
-    made = shown.points.explode("rows").join(kept.select(rows="row").with_row_index("kept"), "rows")
-    made = (
-        made.group_by("aspect", "sentiment", "point", "documents")
-        .agg(pl.col("kept").sort())
-        .sort("aspect", "sentiment", "point")
-    )
-    lengths = (
-        documents.join(passages, "thread", "semi").group_by("thread").len().sort("thread").rows() if threads else ()
-    )
+    made = shown.points.with_row_index("number").select("number", row="rows").explode("row")
+    made = made.join(kept.select("row").with_row_index("kept"), "row").group_by("number").agg(pl.col("kept").sort())
+    made = shown.points.drop("rows")[made["number"]].with_columns(made["kept"]).sort("aspect", "sentiment", "point")
+    lengths = []
+    if threads:
+        posts = result.document_parts.map(lambda part: part.join(passages, "thread", "semi").group_by("thread").len())
+        lengths = posts.whole().group_by("thread").sum().sort("thread").rows()
     return {
         "noun": insights.noun,
-        "complete": len(kept) == len(opinions),
+        "complete": len(kept) == sum(map(len, result.survey.opinions)),
         "aspects": aspects,
         "leading": shown.leading,
-        "grids": [{"key": grid.key, "name": grid.name, "labels": grid.labels} for grid in shown.grids],
+        "grids": [{"key": grid.key, "name": shortened(grid.name), "labels": grid.labels} for grid in shown.grids],
         "passages": passages.select(
             "document", "text", "facts", "part", "whole", *threads, *(grid.key for grid in shown.grids)
         ).to_dict(as_series=False),

@@ -5,11 +5,12 @@ from typing import Any
 
 import polars as pl
 
+from voxpop.analysis import Analysis
 from voxpop.insights.tables import Insights
+from voxpop.insights.wording import shortened
 from voxpop.labels import OTHER
 
 _ASPECTS, _GROUPS = 20, 30  # the largest; those in findings come on top
-_LONGEST_LABEL = 120
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,13 @@ class Grid:
     values: list[Any]  # periods or groups; addresses and cells know them by their `place` here
     labels: list[str]
     cells: pl.DataFrame  # a tally for each `aspect` and `place`, and whether it `stands_out`
-    places: pl.DataFrame  # of each `doc_id`
+    places: pl.Series  # for each row of the facets, or null
     left_out: int  # groups
 
 
-def leading_aspects(insights: Insights) -> list[str]:
-    mentioned = insights.summary.filter(pl.col("documents") > 0, pl.col("aspect") != OTHER)["aspect"]
-    found = set(insights.findings["aspect"])
+def leading_aspects(result: Analysis) -> list[str]:
+    mentioned = result.summary.filter(pl.col("documents") > 0, pl.col("aspect") != OTHER)["aspect"]
+    found = set(result.findings["aspect"])
     return [aspect for number, aspect in enumerate(mentioned) if number < _ASPECTS or aspect in found]
 
 
@@ -34,41 +35,33 @@ def of_periods(insights: Insights) -> Grid | None:
     surest = insights.surviving["change"].unique("aspect", keep="first")
     if len(periods) < 2:
         return None
-    tables = insights.trends, surest, insights.facets.table
-    return _grid("period", calendar.unit.title(), periods, list(map(calendar.label, periods)), tables, 0)
+    cells, places = _cells(periods, insights.trends, surest), _places(calendar.periods, periods)
+    return Grid("period", calendar.unit.title(), list(periods), list(map(calendar.label, periods)), cells, places, 0)
 
 
-def of_groups(insights: Insights) -> list[Grid]:
-    grids = []
-    for number, name in enumerate(insights.facets.groups, 1):
-        cells, documents = insights.comparisons.filter(by=name), insights.facets.grouped(name)
-        sizes = cells.group_by("group").agg(pl.col("documents").sum()).sort(-pl.col("documents"), "group")
-        found = insights.findings.filter(by=name)["group"].implode()
+def of_groups(result: Analysis) -> list[Grid]:
+    insights, grids = result.insights, []
+    for number, (name, of_documents) in enumerate(insights.facets.groups.items(), 1):
+        tallies = insights.comparisons.filter(by=name)
+        sizes = tallies.group_by("group").agg(pl.col("documents").sum()).sort(-pl.col("documents"), "group")
+        found = result.findings.filter(by=name)["group"].implode()
         groups = sizes.filter((pl.int_range(pl.len()) < _GROUPS) | pl.col("group").is_in(found))["group"]
         if len(groups) > 1:
-            tables = cells, insights.surviving["difference"].filter(by=name), documents
-            grids.append(_grid(f"by{number}", name, groups, list(groups), tables, len(sizes) - len(groups)))
+            cells = _cells(groups, tallies, insights.surviving["difference"].filter(by=name))
+            places, labels = _places(of_documents, groups.cast(of_documents.dtype)), list(map(shortened, groups))
+            grids.append(Grid(f"by{number}", name, list(groups), labels, cells, places, len(sizes) - len(groups)))
     return grids
 
 
-def shortened(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
-
-
-def _grid(
-    key: str, name: str, values: pl.Series, labels: list[str], tables: tuple[pl.DataFrame, ...], left_out: int
-) -> Grid:
-    cells, standing, documents = (
-        table.join(values.to_frame().with_row_index("place"), values.name) for table in tables
+def _cells(values: pl.Series, tallies: pl.DataFrame, standing: pl.DataFrame) -> pl.DataFrame:
+    cells, standing = (
+        table.join(values.to_frame().with_row_index("place"), values.name) for table in (tallies, standing)
     )
     cells = cells.join(standing.select("aspect", "place", stands_out=True), ["aspect", "place"], "left")
-    places = documents.select("doc_id", "place")
-    return Grid(
-        key,
-        shortened(name),
-        list(values),
-        list(map(shortened, labels)),
-        cells.sort("aspect", "place"),
-        places,
-        left_out,
+    return cells.sort("aspect", "place")
+
+
+def _places(of_documents: pl.Series, values: pl.Series) -> pl.Series:
+    return of_documents.to_physical().replace_strict(
+        values.to_physical(), range(len(values)), default=None, return_dtype=pl.UInt8
     )

@@ -1,21 +1,18 @@
 """Put the report together."""
 
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
-from voxpop.insights.checks import FEWEST
-from voxpop.insights.tables import Insights
+from voxpop.analysis import Analysis
+from voxpop.insights.checks import FEWEST, Checks
 from voxpop.labels import SENTIMENTS
 from voxpop.models.fogh.settings import LEXICONS
 from voxpop.report import accounting, charts, evidence, grids, quotes
 from voxpop.report.grids import Grid
 from voxpop.report.sampling import Shown
 from voxpop.report.templates import address, fill
-
-if TYPE_CHECKING:
-    from voxpop.result import Result
 
 _SCRIPTS = ("address", "evidence", "document", "download", "panel", "charts", "sections")  # in the order of their use
 _EXPLAINED = 60  # aspects, beside those in findings
@@ -27,15 +24,14 @@ _CLASSES = {
 }
 
 
-def render(result: "Result") -> str:
+def render(result: Analysis, checks: Checks) -> str:
     insights = result.insights
-    periods, groups = grids.of_periods(insights), grids.of_groups(insights)
-    every_grid, leading = [*([periods] if periods else []), *groups], grids.leading_aspects(insights)
-    opinions = quotes.with_quotes(insights.opinions)
-    explained = [*insights.summary["aspect"].head(_EXPLAINED), *leading]
-    quotable, points = (table.filter(pl.col("aspect").is_in(explained)) for table in (opinions, insights.points))
-    featured = quotes.featured(quotable, points)
-    shown = Shown(every_grid, leading, points, featured["row"])
+    periods, groups = grids.of_periods(insights), grids.of_groups(result)
+    every_grid, leading = [*([periods] if periods else []), *groups], grids.leading_aspects(result)
+    explained = pl.col("aspect").is_in([*insights.summary["aspect"].head(_EXPLAINED), *leading])
+    points = insights.points.filter(explained)
+    featured = quotes.featured(result.survey.opinions.filter(explained), points)
+    shown = Shown(every_grid, leading, result.findings, points, featured["row"])
     trends = {
         aspect: charts.of_trend(insights, periods, aspect)
         for aspect in leading
@@ -47,7 +43,7 @@ def render(result: "Result") -> str:
     )
     return fill(
         "report.html",
-        **_outline(insights, every_grid),
+        **_outline(result, every_grid),
         featured=featured.rows_by_key(["aspect", "sentiment"], named=True),
         explained=set(featured["aspect"]),
         leading=leading,
@@ -67,32 +63,33 @@ def render(result: "Result") -> str:
             if len(result.cues)
         ],
         checks={
-            "documents": result.checks.documents,
-            "accuracy": result.checks.accuracy.to_dicts(),
-            "shares": result.checks.shares.to_dicts(),
+            "documents": checks.documents,
+            "accuracy": checks.accuracy.to_dicts(),
+            "shares": checks.shares.to_dicts(),
             "fewest": FEWEST,
         },
         rows=accounting.rows(result),
         settings=accounting.settings(result),
         charts={"impact": impact, "trends": list(trends.items())},
-        evidence=evidence.gather(insights, result.documents, result.run.columns, opinions, shown),
+        evidence=evidence.gather(result, shown),
         scripts=[*([_chart_library()] if trends or impact else []), own],
     )
 
 
-def for_notebook(insights: Insights) -> str:
-    return fill("notebook.html", **_outline(insights, []))
+def for_notebook(result: Analysis) -> str:
+    return fill("notebook.html", **_outline(result, []))
 
 
-def _outline(insights: Insights, every_grid: list[Grid]) -> dict[str, Any]:
+def _outline(result: Analysis, every_grid: list[Grid]) -> dict[str, Any]:
     """The findings and the overview."""
-    findings = [row | {"link": _link(row, every_grid)} for row in insights.findings.iter_rows(named=True)]
+    insights = result.insights
+    findings = [row | {"link": _link(row, every_grid)} for row in result.findings.iter_rows(named=True)]
     return {
         "noun": insights.noun,
         "subject": insights.subject,
         "sentiments": SENTIMENTS,
         "analysed": len(insights.facets.table),
-        "mentioning": insights.votes["doc_id"].n_unique(),
+        "mentioning": result.survey.votes["doc"].n_unique(),
         "findings": findings,
         "aspects": insights.summary.filter(pl.col("documents") > 0).to_dicts(),
         "unmentioned": insights.summary.filter(documents=0)["aspect"].to_list(),
@@ -104,7 +101,7 @@ def _link(finding: dict[str, Any], every_grid: list[Grid]) -> str:
     for grid in every_grid:
         if grid.key == "period" and finding["since"]:
             within["since"] = grid.values.index(finding["since"])
-        elif grid.key != "period" and finding["by"] and grid.name == grids.shortened(finding["by"]):
+        elif grid.key != "period" and grid.name == finding["by"]:
             within[grid.key] = grid.values.index(finding["group"])
     return address(view="quotes", aspect=finding["aspect"], side=finding["sentiment"], **within)
 

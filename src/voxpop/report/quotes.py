@@ -8,19 +8,13 @@ import polars as pl
 from voxpop.labels import OTHER, SENTIMENTS
 from voxpop.summary import SIDE
 from voxpop.text.wordlists import FUNCTION_WORDS, POLARITY
+from voxpop.work.parts import Parts
 
 _SHORTEST, _LONGEST = 25, 160  # characters that read well alone
 _TRIED = 100  # opinions, for one place
 _FEWEST = 3  # quotes on a side, however few its points
 _ALIKE = 0.5  # the share of its content words from which a quote repeats another
 _FEATURED = {"aspect": pl.String, "sentiment": pl.String, "point": pl.String, "row": pl.UInt32}
-
-
-def with_quotes(opinions: pl.DataFrame) -> pl.DataFrame:
-    """Numbered by `row`, each with its `quote`: a segment itself, or a mention's sentence."""
-    if "quote" in opinions.columns:
-        return opinions.with_row_index("row").with_columns(p_aspect=1.0, cue=pl.lit(None, pl.String))
-    return opinions.with_row_index("row").with_columns(quote="text", quote_start="start")
 
 
 def best_first(opinions: pl.DataFrame) -> pl.DataFrame:
@@ -34,12 +28,15 @@ def best_first(opinions: pl.DataFrame) -> pl.DataFrame:
     return opinions.sort(-merit, pl.int_range(pl.len()).shuffle(seed=0))
 
 
-def featured(opinions: pl.DataFrame, points: pl.DataFrame) -> pl.DataFrame:
+def featured(everything: Parts, points: pl.DataFrame) -> pl.DataFrame:
     """A quote for each `point`, and a few with none where points are scarce. On one side, no two are alike."""
     side = ("aspect", "sentiment")
-    polar = opinions.filter(pl.col("sentiment") != "neutral", pl.col("aspect") != OTHER)
-    spare = polar.group_by(side, maintain_order=True).agg(rows=pl.col("row").head(_TRIED))
-    places = pl.concat([points.with_columns(pl.col("rows").list.head(_TRIED)), spare], how="diagonal")
+    points = points.with_columns(pl.col("rows").list.head(_TRIED))
+    wanted = pl.col("row").is_in(points["rows"].explode().implode()) | (pl.int_range(pl.len()).over(side) < _TRIED)
+    polar = everything.filter(pl.col("sentiment") != "neutral", pl.col("aspect") != OTHER)
+    opinions = polar.best(lambda some: some.filter(wanted))
+    spare = opinions.group_by(side, maintain_order=True).agg(rows=pl.col("row").head(_TRIED))
+    places = pl.concat([points, spare], how="diagonal")
     tried = places.with_row_index("place").explode("rows").select("place", "point", row="rows")
     ranked = best_first(tried.join(opinions, "row", maintain_order="left")).sort("place", maintain_order=True)
     chosen = (row for own in ranked.partition_by(side) for row in _unlike(own))

@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 import polars as pl
 
-from voxpop.insights.tables import Insights
+from voxpop.insights.facets import Facets
 from voxpop.labels import ANALYSED
 from voxpop.report.grids import Grid
+from voxpop.work.parts import Parts
 
 PART = 20_000  # characters; a longer document is shown in parts
 # Bytes: the usual room, the room if less would leave a count with no quote, and the room with the threads around them
 _ROOM, _ROOM_TO_COVER, _ROOM_FOR_THREADS = 4_000_000, 6_000_000, 6_500_000
 _A_PASSAGE, _AN_OPINION = 160, 45  # bytes beside the text
-PASSAGE = ("doc_id", "part")
+PASSAGE = ("doc", "part")
 
 
 class Shown(NamedTuple):
@@ -20,71 +21,76 @@ class Shown(NamedTuple):
 
     grids: list[Grid]
     leading: list[str]  # the aspects in them
+    findings: pl.DataFrame
     points: pl.DataFrame
     featured: pl.Series  # the rows of the opinions that are quoted beside those
 
 
-def passages(insights: Insights, documents: pl.DataFrame, opinions: pl.DataFrame, shown: Shown) -> pl.DataFrame:
+def passages(facets: Facets, documents: Parts, opinions: Parts, shown: Shown) -> pl.DataFrame:
     """The `part` and `text` of the chosen documents, each with its `facts`. `opinions` have `part` and `vote`."""
-    held = opinions.group_by(PASSAGE).agg(opinions=pl.len(), end=pl.col("end").max())
-    turns = pl.concat(_turns(insights, opinions, shown)).group_by(PASSAGE).agg(pl.col("turn").min())
-    # No more of them can fit, so the text of the rest is never touched.
-    ranked = held.join(turns, PASSAGE).join(insights.facets.table.select("doc_id", "draw"), "doc_id")
-    ranked = ranked.sort("turn", "draw", "part").head(_ROOM_TO_COVER // _A_PASSAGE)
+    made = shown.points.with_row_index("number").select("number", row="rows").explode("row")
+
+    def ranking(rows: pl.DataFrame) -> pl.DataFrame:
+        turns = pl.concat(_turns(rows, made, shown)).group_by(PASSAGE).agg(pl.col("turn").min())
+        held = rows.group_by(PASSAGE).agg(pl.col("doc_id", "draw").first(), opinions=pl.len(), end=pl.col("end").max())
+        # No more of them can fit, so the text of the rest is never touched.
+        return held.join(turns, PASSAGE).sort("turn", "draw", "part").head(_ROOM_TO_COVER // _A_PASSAGE)
+
+    narrow = opinions.select(*PASSAGE, "doc_id", "row", "end", "aspect", "vote")
+    drawn = narrow.map(lambda part: part.hstack(facets.table.select("draw", "period")[part["doc"]]))
+    ranked = ranking(
+        drawn.best(lambda rows: rows.join(ranking(rows), PASSAGE, "semi")) if len(drawn) > 1 else drawn.first()
+    )
+
     first = pl.col("part") * PART
     text = pl.col("text").str.slice(first, (pl.col("end") - first).clip(PART, 2 * PART))
-    ranked = ranked.join(documents, "doc_id", maintain_order="left").with_columns(_whole(), text=text)
     size = (_bytes() + _AN_OPINION * pl.col("opinions").cast(pl.Int64)).cum_sum()
-    chosen = ranked.filter((size <= _ROOM) | ((pl.col("turn") <= 0) & (size <= _ROOM_TO_COVER)))
-    if "thread" in documents.columns:
+    texts = documents.map(lambda part: ranked.join(part, "doc_id").with_columns(_whole(), text=text))
+    fitting = texts.best(lambda some: some.sort("turn", "draw", "part").filter(size <= _ROOM_TO_COVER))
+    chosen = fitting.filter((size <= _ROOM) | (pl.col("turn") <= 0))
+    if "thread" in chosen.columns:
         room = _ROOM_FOR_THREADS - (chosen.select(size.last()).item() or 0)
         chosen = pl.concat([chosen, _around(chosen, documents, room)], how="diagonal_relaxed")
-    return chosen
+    return chosen.drop("doc")
 
 
-def _turns(insights: Insights, opinions: pl.DataFrame, shown: Shown) -> list[pl.DataFrame]:
+def _turns(rows: pl.DataFrame, made: pl.DataFrame, shown: Shown) -> list[pl.DataFrame]:
     """Each cell of the page takes its passages in turn. All take them in one random order, so that they share many."""
-    draws = insights.facets.table.select("doc_id", "draw", "period")
-    rows = opinions.select(*PASSAGE, "row", "aspect", "vote").join(draws, "doc_id")
     votes = rows.unique([*PASSAGE, "aspect"])
     leading = votes.filter(pl.col("aspect").is_in(shown.leading))
 
     def turns(table: pl.DataFrame, *cell: str, at_a_time: int = 1) -> pl.DataFrame:
         turn = (pl.col("draw").rank("dense").over(cell) - 1) / at_a_time
-        return table.select(*PASSAGE, turn=turn + pl.col("part").rank("dense").over("doc_id", *cell) - 1)
+        return table.select(*PASSAGE, turn=turn + pl.col("part").rank("dense").over("doc", *cell) - 1)
 
-    points = shown.points.with_row_index("number").explode("rows").select("number", row="rows")
-    found = insights.findings.select("aspect", "since", "by", "group", side=pl.col("sentiment") == "positive")
+    def placed(table: pl.DataFrame, grid: Grid) -> pl.DataFrame:
+        return table.with_columns(place=grid.places.gather(table["doc"])).drop_nulls("place")
+
+    found = shown.findings.select("aspect", "since", "by", "group", side=pl.col("sentiment") == "positive")
     behind = votes.filter(pl.col("vote") != 0).with_columns(side=pl.col("vote") > 0).join(found, ["aspect", "side"])
     return [
         rows.filter(pl.col("row").is_in(shown.featured.implode())).select(*PASSAGE, turn=pl.lit(-1.0)),
         turns(votes, "aspect", "vote", at_a_time=20),
-        turns(rows.join(points, "row"), "number", at_a_time=5),
+        turns(rows.join(made, "row"), "number", at_a_time=5),
         turns(behind.filter(pl.col("period") >= pl.col("since")), "aspect", "side", at_a_time=10),
-        *(
-            turns(
-                behind.filter(pl.col("by").is_not_null()).join(grid.places, "doc_id"),
-                "aspect",
-                "side",
-                "place",
-                at_a_time=3,
-            )
-            for grid in shown.grids
-        ),
-        *(turns(leading.join(grid.places, "doc_id"), "aspect", "place") for grid in shown.grids),
+        *(turns(placed(behind.drop_nulls("by"), grid), "aspect", "side", "place", at_a_time=3) for grid in shown.grids),
+        *(turns(placed(leading, grid), "aspect", "place") for grid in shown.grids),
     ]
 
 
-def _around(chosen: pl.DataFrame, documents: pl.DataFrame, room: int) -> pl.DataFrame:
+def _around(chosen: pl.DataFrame, documents: Parts, room: int) -> pl.DataFrame:
     """The other posts of their threads: the opening ones first, and then by nearness."""
     anchors = chosen.select("thread", "place", anchor="place").sort("place")
-    posts = (
-        documents.filter(status=ANALYSED).join(chosen, "thread", "semi").join(chosen, "doc_id", "anti").sort("place")
-    )
-    near = posts.join_asof(anchors, on="place", by="thread", strategy="nearest", check_sortedness=False)
     distance = pl.when(pl.col("place") == 0).then(0).otherwise((pl.col("place") - pl.col("anchor")).abs())
-    near = near.sort(distance, "thread", "place").head(room // _A_PASSAGE)
-    return near.with_columns(_whole(), pl.col("text").str.head(PART), part=0).filter(_bytes().cum_sum() <= room)
+
+    def near(part: pl.DataFrame) -> pl.DataFrame:
+        posts = part.filter(status=ANALYSED).join(chosen, "thread", "semi").join(chosen, "doc_id", "anti").sort("place")
+        posts = posts.join_asof(anchors, on="place", by="thread", strategy="nearest", check_sortedness=False)
+        return posts.with_columns(_whole(), pl.col("text").str.head(PART), part=0)
+
+    return documents.map(near).best(
+        lambda some: some.sort(distance, "thread", "place").filter(_bytes().cum_sum() <= room)
+    )
 
 
 def _whole() -> pl.Expr:

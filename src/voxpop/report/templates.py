@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from voxpop.insights.findings import points
+from voxpop.insights.wording import points, shortened
 
 
 def fill(template: str, **values: object) -> str:
@@ -46,6 +46,7 @@ def _environment() -> Environment:
         "percent": "{:.0%}".format,
         "stars": lambda number: f"{number:z.2f}".replace("-", "−"),
         "points": points,
+        "shortened": shortened,
         "of": lambda number, noun: f"{number:,} {noun}{'' if number == 1 else 's'}",
         "json": lambda value: Markup(as_json(value)),
         "digest": _digest,

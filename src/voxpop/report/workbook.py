@@ -3,16 +3,15 @@
 import zipfile
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
+from voxpop.analysis import Analysis
+from voxpop.cleaning.own_columns import written
 from voxpop.errors import VoxpopError
-from voxpop.insights.facets import written
+from voxpop.insights.checks import Checks
 from voxpop.report import accounting
-
-if TYPE_CHECKING:
-    from voxpop.result import Result
 
 _MARK = b"voxpop"  # the archive's comment, which a spreadsheet program does not keep
 _MOST_ROWS, _LONGEST_CELL = 1_048_575, 32_767  # Excel's limits, the header aside
@@ -29,11 +28,12 @@ def is_due(path: Path, asked: bool) -> bool:
     return asked
 
 
-def write(result: "Result", path: Path) -> None:
+def write(result: Analysis, checks: Checks, path: Path) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    roles, documents = result.run.columns, result.documents
+    roles, voting = result.run.columns, result.opinions["doc_id"].unique().implode()
+    documents = result.document_parts.filter(pl.col("doc_id").is_in(voting)).gathered()
     shown = dict.fromkeys([*(roles[role] for role in ("item", "rating", "date") if role in roles), *result.run.by])
     facts = documents.select(
         "doc_id",
@@ -52,8 +52,8 @@ def write(result: "Result", path: Path) -> None:
     sheets = {
         "Findings": result.findings,
         "Summary": result.summary,
-        "Accuracy": result.checks.accuracy,
-        "Corrected shares": result.checks.shares,
+        "Accuracy": checks.accuracy,
+        "Corrected shares": checks.shares,
         "Points": result.points,
         "Impact": result.impact,
         "Trends": result.trends,

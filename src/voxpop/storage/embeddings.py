@@ -4,9 +4,9 @@ from pathlib import Path
 
 from safetensors.numpy import load_file
 
+from voxpop.files import output
+from voxpop.files.manifest import opened
 from voxpop.models.fogh.embeddings import Embeddings
-from voxpop.storage import output
-from voxpop.storage.manifest import opened
 
 
 def load_embeddings(folder: Path) -> Embeddings:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from voxpop.errors import VoxpopError
-from voxpop.storage import output
+from voxpop.files import output
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"voxp")

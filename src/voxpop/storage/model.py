@@ -7,10 +7,10 @@ from pathlib import Path
 from safetensors.numpy import load_file, save
 
 from voxpop.errors import VoxpopError
+from voxpop.files import output
+from voxpop.files.manifest import is_manifest, opened, write_manifest
 from voxpop.models import catalog
 from voxpop.models.examples import Data
-from voxpop.storage import output
-from voxpop.storage.manifest import is_manifest, opened, write_manifest
 
 ModelSource = str | os.PathLike[str] | catalog.Model
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from string import punctuation, whitespace
 from typing import Any
 
+import polars as pl
+
 from voxpop.errors import VoxpopError
 from voxpop.reading.containers import read_text
 from voxpop.reading.formats.tables import read_table
@@ -81,7 +83,7 @@ def parse_lines(text: str) -> dict[str, list[str]]:
 
 def _from_table(path: Path, heading: str) -> dict[str, list[str]]:
     """Columns of anything else, such as a category or notes, are not synonyms."""
-    table = read_table(read_text(path), str(path), {"text": heading})
+    table = pl.concat(read_table(lambda: [read_text(path)], str(path), {"text": heading}))
     if heading not in table.columns:
         raise VoxpopError(f"The header of {path} mixes separators; use only commas, or only tabs.")
     others = [column.name for column in table.drop(heading) if not column.is_null().all()]

@@ -50,6 +50,9 @@ class Matcher:
             }
         )[list(owners.values())]
 
+    def __reduce__(self) -> tuple[type, tuple[Targets]]:
+        return Matcher, (self.targets,)  # a cluster's worker builds its own automaton
+
     def find(self, texts: Sequence[str]) -> pl.DataFrame:
         """Each match's `post`, `start`, `end`, `target` and `synonym`, and whether its context lets it be `counted`."""
         plain, origins = _plain_form(_BETWEEN_TEXTS.join(map(masked, texts)))

@@ -4,36 +4,33 @@ import numpy as np
 import polars as pl
 
 from voxpop.errors import VoxpopError
-from voxpop.reading.dates import readings
+from voxpop.reading.dates import as_seconds, day_orders
+from voxpop.work.parts import Parts
 
 LINKS = ("id", "thread_id", "parent_id", "position", "date")
 _NO_ID = ["", "none", "null", "nan", "n/a", "na"]
-_NO_PARENT = ["0", "-1"]  # unless a post really has that id
+NO_PARENT = ["0", "-1"]  # unless a post really has that id
 _REDDIT_KIND = r"^t[13]_"  # Reddit's links carry it, and its ids do not
 _FLOAT = r"^(\d+)\.0$"  # how pandas writes whole numbers in a column with gaps
+_POSITION = pl.col("position").str.extract(r"([0-9]+(?:\.[0-9]+)?)").cast(pl.Float64)
 
 
-def arrange(posts: pl.DataFrame) -> pl.DataFrame:
+def arrange(posts: pl.DataFrame, orders: list[bool] | None = None) -> pl.DataFrame:
     """From the text columns `LINKS`, for each post in turn:
 
     its `thread` and its `place` in it, both from 0, and the place that it `follows`: its parent's, or else the one
-    before. Replies come straight after their parent. Position, then date, then the row decides the rest.
+    before. Replies come straight after their parent. Position, then date, then the row decides the rest. If these are
+    only some of the threads, `orders` are the `orders_of` them all.
     """
-    link = (
-        pl.col("id", "thread_id", "parent_id").str.strip_chars().str.replace(_REDDIT_KIND, "").str.replace(_FLOAT, "$1")
-    )
-    posts = posts.with_columns(link).with_row_index("row")
-    posts = posts.with_columns(
-        *(pl.when(~pl.col(c).str.to_lowercase().is_in(_NO_ID)).then(c) for c in ("id", "thread_id", "parent_id")),
-        pl.col("position").str.extract(r"([0-9]+(?:\.[0-9]+)?)").cast(pl.Float64),
-    )
+    orders = orders_of(Parts.of(posts)) if orders is None else orders
+    posts = posts.select(*plain_links(), _POSITION, "date").with_row_index("row")
     if posts["thread_id"].is_null().all() and posts["parent_id"].is_null().all():
         return posts.select(
             thread=pl.col("row").cast(pl.Int64), place=pl.lit(0, pl.Int64), follows=pl.lit(-1, pl.Int64)
         )
 
     parents = _parents(posts)
-    dates = readings(posts["date"]) if posts["position"].has_nulls() else [posts["position"]]
+    dates = [as_seconds(posts["date"], day_first) for day_first in orders] or [posts["position"]]
     first, *others = (_arrange(posts.with_columns(date=date), parents.copy()) for date in dates)
     if not all(first.equals(other) for other in others):
         raise VoxpopError(
@@ -41,6 +38,19 @@ def arrange(posts: pl.DataFrame) -> pl.DataFrame:
             " say which with --date-order dmy or mdy, or pass --date-column none to keep the order of the rows."
         )
     return first
+
+
+def plain_links() -> list[pl.Expr]:
+    """`id`, `thread_id` and `parent_id` in one spelling, with null for none."""
+    names = (pl.col(name).str.strip_chars() for name in ("id", "thread_id", "parent_id"))
+    plain = (name.str.replace(_REDDIT_KIND, "").str.replace(_FLOAT, "$1") for name in names)
+    return [pl.when(~name.str.to_lowercase().is_in(_NO_ID)).then(name) for name in plain]
+
+
+def orders_of(posts: Parts) -> list[bool]:
+    """The `day_orders` of their dates, or none if every post has a position."""
+    unnumbered = any(part.item() for part in posts.select(_POSITION.has_nulls()))
+    return day_orders(part["date"] for part in posts) if unnumbered else []
 
 
 def _parents(posts: pl.DataFrame) -> list[int]:
@@ -62,7 +72,7 @@ def _arrange(posts: pl.DataFrame, parents: list[int]) -> pl.DataFrame:
     order, roots = _depth_first(ranked.to_list(), parents)
 
     posts = posts.with_columns(root=pl.Series(roots), parent=pl.Series(parents), turn=np.argsort(order))
-    lost_parent = pl.when(~pl.col("parent_id").is_in(_NO_PARENT)).then("parent_id")
+    lost_parent = pl.when(~pl.col("parent_id").is_in(NO_PARENT)).then("parent_id")
     # Posts with no id, or the same one, are not thereby one thread.
     own_id = pl.when(pl.col("id").is_first_distinct()).then("id")
     nameless = pl.coalesce(lost_parent, own_id, "\n" + pl.col("row").cast(pl.String)).gather("root")

@@ -15,8 +15,7 @@ from voxpop.models.arrays import softmax
 from voxpop.models.encoder.adapters import Adapter
 from voxpop.models.encoder.channels import SHARPNESS
 from voxpop.models.encoder.discourse import Links, class_names
-from voxpop.models.encoder.evidence import Evidence, Items, of_name
-from voxpop.models.encoder.running import encoder_for
+from voxpop.models.encoder.evidence import Evidence, Items, of_names
 from voxpop.models.examples import Data
 from voxpop.models.head import fit_head
 from voxpop.models.lazaridou.stream import Stream
@@ -68,13 +67,9 @@ class AspectModel:
     @classmethod
     def fit(cls, adapter: Adapter, seeds: Mapping[str, Sequence[str]], stream: Stream, evidence: Evidence) -> Self:
         """`seeds` has each aspect's name and any further words for it."""
-        encoder = encoder_for(adapter)
         words = [re.sub(r"[_#]", " ", word) for name, others in seeds.items() for word in (name, *others)]
-        vectors = np.array([of_name(encoder, word) for word in words], np.float32).reshape(
-            -1, evidence.vectors.shape[1]
-        )
         firsts = np.cumsum([0, *(1 + len(others) for others in seeds.values())], dtype=np.int32)[:-1]
-        places = Places(vectors, firsts)
+        places = Places(of_names(adapter, words), firsts)
         return cls(
             adapter, list(seeds), places, Links.fit(stream, places.chances(evidence), softmax(evidence.sentiments))
         )

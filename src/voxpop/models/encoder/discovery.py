@@ -1,16 +1,17 @@
 """Discover aspects by choosing their names: the few that together cover most of what the corpus says."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from voxpop.compiled import Floats
+from voxpop.models.encoder.adapters import Adapter
 from voxpop.models.encoder.candidates import headings, own_nouns, uses
 from voxpop.models.encoder.channels import SHARPNESS
-from voxpop.models.encoder.evidence import Evidence, of_name
-from voxpop.models.encoder.running import Encoder
+from voxpop.models.encoder.evidence import Evidence, of_names
 from voxpop.models.lazaridou.stream import Stream
-from voxpop.work import Workers
+from voxpop.work.workers import Workers
 
 _SEGMENTS = 10_000  # enough to choose by
 _MOST = 20  # aspects, unless more are asked for
@@ -21,9 +22,11 @@ _FAR_COMMONER = 3
 _USUAL = 2  # model-written domains that have a heading
 
 
-def discover(encoder: Encoder, stream: Stream, evidence: Evidence, count: int | None, pool: Workers) -> list[str]:
+def discover(adapter: Adapter, stream: Stream, evidence: Evidence, count: int | None, pool: Workers) -> list[str]:
     names = list(dict.fromkeys([*headings(), *own_nouns(stream)]))
-    vectors = np.array(pool.map(lambda name: of_name(encoder, name), names))
+    # The headings go apart from the corpus's words, so that the cache has them for every corpus.
+    groups = [names[: len(headings())], names[len(headings()) :]]
+    vectors = np.concatenate(pool.map(partial(of_names, adapter), groups))
     used, rows = np.array(uses(stream, names)), slice(None, None, math.ceil(len(evidence.other) / _SEGMENTS))
     odds = SHARPNESS * vectors @ evidence.vectors[rows].T - evidence.other[rows] - _MARGIN
     odds[_name_the_whole(names, stream, odds, rows)] = -20

@@ -6,12 +6,15 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voxpop.compiled import Floats, Ints
+from voxpop.files.cache import Arrays, remembered
 from voxpop.models.arrays import unit_rows
 from voxpop.models.encoder import channels
-from voxpop.models.encoder.running import Encoder
-from voxpop.models.encoder.stretches import Pieces, cuts
+from voxpop.models.encoder.adapters import Adapter
+from voxpop.models.encoder.running import Encoder, encoder_for, signature
+from voxpop.models.encoder.stretches import cuts
 from voxpop.segmenting.segmenter import Segments
 
 _ITEM = re.compile(r"\b(?!and\b)\w(?:(?!\band\b)[^,&])*")  # of a list
@@ -25,6 +28,11 @@ class Evidence(NamedTuple):
     vectors: Floats  # of length 1
 
     @classmethod
+    def of(cls, means: Floats) -> Self:
+        sentiments, other = means[:, channels.SEGMENT].copy(), means[:, channels.OTHER].copy()
+        return cls(sentiments, other, unit_rows(means[:, channels.VECTOR]))
+
+    @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -36,56 +44,52 @@ class Items(NamedTuple):
     evidence: Evidence
 
 
-def of_segments(encoder: Encoder, texts: list[str], segments: Segments) -> tuple[Evidence, Items]:
+def of_segments(adapter: Adapter, texts: list[str], segments: Segments) -> tuple[Evidence, Items]:
+    """From the cache, if these texts were read before."""
     whole = np.column_stack([segments.texts, segments.starts, segments.ends, np.arange(len(segments))])
     listed = [
         (text, *span, segment)
         for text, start, end, segment in whole.tolist()
-        if len(spans := [item.span() for item in _ITEM.finditer(texts[text], start, end)]) > 1
-        for span in spans
+        if len(parts := [item.span() for item in _ITEM.finditer(texts[text], start, end)]) > 1
+        for span in parts
     ]
     items = np.array(listed, np.int32).reshape(-1, 4)
-    means = [_Means(spans, len(texts), encoder.width) for spans in (whole, items)]
-    for text, pieces in enumerate(encoder.speller.spell(texts)):
-        firsts, _ = (each.begin(text, pieces) for each in means)
-        for low, high in pairwise(cuts(pieces, texts[text], firsts) if len(firsts) else ()):
-            values = encoder.read(encoder.speller.stretch(pieces.ids[low:high]))[1:-1]
-            for each in means:
-                each.add(values, low)
-    return means[0].evidence(), Items(items[:, 3], means[1].evidence())
+    spans = np.concatenate([whole, items])[:, :3]
+    key = ["segments", signature(adapter), texts, spans.tolist()]
+    means = remembered(key, lambda: {"means": _read_spans(encoder_for(adapter), texts, spans, len(whole))})["means"]
+    own, of_items = np.split(means.astype(np.float32), [len(whole)])
+    return Evidence.of(own), Items(items[:, 3], Evidence.of(of_items))
 
 
-class _Means:
-    """The weighted mean of the tokens of each span. Spans are in order, and may cross from one stretch to the next."""
+def _read_spans(encoder: Encoder, texts: list[str], spans: np.ndarray, segments: int) -> NDArray[np.float16]:
+    """The weighted mean of each span's tokens, which may lie in two stretches. The first spans are the `segments`."""
+    order = np.argsort(spans[:, 0], kind="stable")
+    of_texts = np.split(order, spans[order, 0].searchsorted(np.arange(1, len(texts))))
+    stretches, touched = [], []
+    for text, pieces, own in zip(texts, encoder.speller.spell(texts), of_texts, strict=False):
+        firsts, ends = pieces.ends.searchsorted(spans[own, 1], "right"), pieces.starts.searchsorted(spans[own, 2])
+        for low, high in pairwise(cuts(pieces, text, firsts[own < segments]) if len(own) else ()):
+            stretches.append(encoder.speller.stretch(pieces.ids[low:high]))
+            near = (firsts < high) & (ends > low)
+            touched.append((own[near], firsts[near, None] - low, ends[near, None] - low))
 
-    def __init__(self, spans: np.ndarray, texts: int, width: int) -> None:
-        self._spans, self._bounds = spans, spans[:, 0].searchsorted(np.arange(texts + 1))
-        self._sums, self._weights = np.zeros((len(spans), width), np.float32), np.zeros(len(spans), np.float32)
-
-    def begin(self, text: int, pieces: Pieces) -> np.ndarray:
-        """Returns the first token of each of the text's spans."""
-        self._offset = self._bounds[text]
-        own = self._spans[self._offset : self._bounds[text + 1]]
-        self._firsts, self._ends = pieces.ends.searchsorted(own[:, 1], "right"), pieces.starts.searchsorted(own[:, 2])
-        return self._firsts
-
-    def add(self, values: Floats, low: int) -> None:
-        first, end = self._ends.searchsorted(low, "right"), self._firsts.searchsorted(low + len(values))
-        places, rows = np.arange(low, low + len(values)), slice(self._offset + first, self._offset + end)
-        weights = ((self._firsts[first:end, None] <= places) & (places < self._ends[first:end, None])) * _focus(values)
-        self._sums[rows] += weights @ values
-        self._weights[rows] += weights.sum(1)
-
-    def evidence(self) -> Evidence:
-        means = (self._sums / np.maximum(self._weights, 1e-30)[:, None]).astype(np.float32, copy=False)
-        return Evidence(
-            means[:, channels.SEGMENT].copy(), means[:, channels.OTHER].copy(), unit_rows(means[:, channels.VECTOR])
-        )
+    sums, totals = np.zeros((len(spans), encoder.width), np.float32), np.zeros((len(spans), 1), np.float32)
+    for values, (rows, firsts, ends) in zip(encoder.read(stretches), touched, strict=True):
+        places = np.arange(len(values := values[1:-1]))
+        weights = ((firsts <= places) & (places < ends)) * _focus(values)
+        sums[rows] += weights @ values
+        totals[rows, 0] += weights.sum(1)
+    return (sums / np.maximum(totals, 1e-30)).astype(np.float16)  # as the cache holds them
 
 
-def of_name(encoder: Encoder, name: str) -> Floats:
-    values = encoder.read(encoder.speller.stretch(encoder.speller.openings([name])[0]))[1:-1]
-    return unit_rows(_focus(values) @ values[:, channels.VECTOR])
+def of_names(adapter: Adapter, names: Sequence[str]) -> Floats:
+    def read() -> Arrays:
+        encoder = encoder_for(adapter)
+        found = encoder.read(map(encoder.speller.stretch, encoder.speller.openings(names)))
+        vectors = [unit_rows(_focus(values[1:-1]) @ values[1:-1, channels.VECTOR]) for values in found]
+        return {"vectors": np.array(vectors, np.float32).reshape(len(names), encoder.width - channels.VECTOR.start)}
+
+    return remembered(["names", signature(adapter), names], read)["vectors"]
 
 
 def _focus(values: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The encoder in torch, for training. `graph.py` builds the same network for onnxruntime."""
+"""The encoder in torch, for training and for a GPU. `graph.py` builds the same network for onnxruntime."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -66,7 +66,7 @@ class Network(nn.Module):
         """[stretch, token, channel]"""
         ids, own, context = (part.to(DEVICE, non_blocking=True) for part in padded)
         types = context.long().clamp(max=self.base.config.type_vocab_size - 1)
-        with torch.autocast("cuda", torch.bfloat16, enabled=DEVICE.type == "cuda"):
+        with torch.autocast("cuda", torch.bfloat16, enabled=self.training and DEVICE.type == "cuda"):
             states = self.base(ids, attention_mask=own | context, token_type_ids=types).last_hidden_state
         values: Tensor = self.base.head(states.float())
         return values

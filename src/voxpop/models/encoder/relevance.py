@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from voxpop.compiled import Doubles, Floats
+from voxpop.compiled import Doubles
 from voxpop.models.arrays import unit_rows
 from voxpop.models.encoder.adapters import BARE
 from voxpop.models.encoder.readings import spelled
@@ -26,27 +26,24 @@ def nearness(topic: str, examples: Examples) -> Doubles:
     """
     encoder = encoder_for(BARE)
     speller = encoder.speller
-    read: dict[tuple[int, ...], Floats] = {}
-
-    def vector(ids: list[int]) -> Floats:
-        if (key := tuple(ids)) not in read:
-            read[key] = unit_rows(encoder.read(speller.stretch(key)).mean(0))
-        return read[key]
 
     rows = examples.rows.select(
         "post", pl.col("before").list.last().fill_null(pl.col("post")), "opening", "start", "end"
     ).rows()
     pieces, openings = spelled(speller, examples, {post for row in rows for post in row[1:3]})
     framed = ([frame.format(part.strip()) for frame in _FRAMES] for part in topic.split(",") if part.strip())
-    topics = unit_rows(np.array([sum(map(vector, speller.openings(texts))) for texts in framed]))
-    cosines = []
+    groups = [list(map(speller.stretch, speller.openings(texts))) for texts in framed]
+    asked = len(groups)
     for post, answered, opening, start, end in rows:
         own = pieces[post]
         first = min(own.within(start or 0, end or 0)[0], max(len(own.ids) - 1, 0))
         window = next(windows(len(own.ids), first, first + 1, WIDE))[0]
-        texts = (own.ids[window], openings[answered], openings[opening])
-        cosines.append(max((topics @ vector(ids)).max() for ids in texts))
-    return np.array(cosines, np.float64)
+        groups.append(list(map(speller.stretch, (own.ids[window], openings[answered], openings[opening]))))
+
+    distinct = dict.fromkeys(stretch for group in groups for stretch in group)
+    vectors = dict(zip(distinct, (unit_rows(values.mean(0)) for values in encoder.read(distinct)), strict=True))
+    topics = unit_rows(np.array([sum(vectors[stretch] for stretch in group) for group in groups[:asked]]))
+    return np.array([max((topics @ vectors[each]).max() for each in group) for group in groups[asked:]], np.float64)
 
 
 def judge(topic: str, examples: Examples) -> pl.DataFrame:

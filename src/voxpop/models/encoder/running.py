@@ -1,25 +1,38 @@
-"""Run an encoder with onnxruntime."""
+"""Run an encoder: quantised with onnxruntime, or with torch where there is a GPU."""
 
 import os
+import shutil
 import threading
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
 from voxpop.compiled import Floats
 from voxpop.errors import VoxpopError
+from voxpop.extras import missing_from
+from voxpop.files.cache import cache_folder
+from voxpop.files.staging import replacing
 from voxpop.models.encoder.adapters import BARE, Adapter, shipped
 from voxpop.models.encoder.bases import TOKENIZER
 from voxpop.models.encoder.stretches import Speller, Stretch
-from voxpop.storage.staging import replacing
 
-_GRAPH_VERSION = 1  # in the names of cached graphs; raise it when graph.py builds another
+_VERSION = 1  # in the names of what is cached; raise it when the same adapter and text would give other values
 _OPENING = threading.Lock()
 
 
-class Encoder:
+class Encoder(Protocol):
+    speller: Speller
+    width: int  # channels
+
+    def read(self, stretches: Iterable[Stretch]) -> Iterator[Floats]:
+        """[token, channel] for each."""
+
+
+class _Quantised:
     def __init__(self, adapter: Adapter) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # its official builds report to their maker unless this is set first
         import onnxruntime
@@ -35,29 +48,48 @@ class Encoder:
             self._session = start(_cached_graph(adapter).read_bytes())
         except Exception:  # missing or damaged; onnxruntime's errors share no other base
             self._session = start(_new_graph(adapter, folder))
-        self.width = self.read(self.speller.stretch([])).shape[1]
+        self.width = next(self.read([self.speller.stretch([])])).shape[1]
 
-    def read(self, stretch: Stretch) -> Floats:
-        """[token, channel]. Quantisation takes its scales from the whole input, so each stretch goes alone."""
-        ids = np.array([stretch.ids], np.int64)
-        types = np.zeros_like(ids)
-        types[0, stretch.context :] = 1
-        values: Floats = self._session.run(None, {"ids": ids, "types": types})[0][0]
-        return values
+    def read(self, stretches: Iterable[Stretch]) -> Iterator[Floats]:
+        """Quantisation takes its scales from the whole input, so each stretch goes alone."""
+        for stretch in stretches:
+            ids = np.array([stretch.ids], np.int64)
+            types = np.zeros_like(ids)
+            types[0, stretch.context :] = 1
+            yield self._session.run(["values"], {"ids": ids, "types": types})[0][0]
 
 
 def encoder_for(adapter: Adapter) -> Encoder:
     with _OPENING:
-        return _opened(adapter)
+        return _opened(adapter, has_gpu())
 
 
-_opened = lru_cache(maxsize=2)(Encoder)
+def signature(adapter: Adapter) -> str:
+    """All that decides a text's values, on one kind of machine."""
+    return f"{adapter.digest}-{_VERSION}-{'gpu' if has_gpu() else 'cpu'}"
+
+
+@cache
+def has_gpu() -> bool:
+    # Importing torch takes longer than a small job, so first look for the tool that comes with NVIDIA's driver.
+    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1") or not shutil.which("nvidia-smi") or missing_from("train"):
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+@lru_cache(maxsize=2)
+def _opened(adapter: Adapter, on_gpu: bool) -> Encoder:
+    if not on_gpu:
+        return _Quantised(adapter)
+    from voxpop.models.encoder.batched import Batched
+
+    return Batched(adapter)
 
 
 def _cached_graph(adapter: Adapter) -> Path:
-    from huggingface_hub.constants import HF_ASSETS_CACHE
-
-    return Path(HF_ASSETS_CACHE, "voxpop", f"{adapter.digest[:24]}-{_GRAPH_VERSION}.onnx")
+    return cache_folder() / f"{adapter.digest[:24]}-{_VERSION}.onnx"
 
 
 def _new_graph(adapter: Adapter, folder: Path) -> bytes:

@@ -39,8 +39,8 @@ class EncoderModel:
         planned = plan(encoder.speller, examples, self.label == "general")
         parts = [
             part
-            for stretch, readings in planned.items()
-            for part in _read(encoder.read(stretch), stretch, readings, further)
+            for (stretch, readings), values in zip(planned.items(), encoder.read(planned), strict=True)
+            for part in _read(values, stretch, readings, further)
         ]
         # In an order of its own, so that not even an example's rounding depends on the others.
         for reading, values in sorted(parts, key=lambda part: (part[0], part[1].tolist())):

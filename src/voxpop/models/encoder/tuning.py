@@ -19,7 +19,7 @@ from voxpop.models.encoder.stretches import Speller
 from voxpop.models.encoder.targets import EncoderModel
 from voxpop.models.examples import Examples
 from voxpop.scores import Scores
-from voxpop.work import Progress
+from voxpop.work.workers import Progress
 
 _STRETCHES = 16  # in a batch
 _RANK = 16  # of a new adapter

@@ -13,7 +13,7 @@ from voxpop.errors import VoxpopError
 from voxpop.models.fogh.embeddings import FIRST_RATE, NEGATIVES, NOISE_POWER, Embeddings, frequent_share, with_tokens
 from voxpop.targets.lists import Targets
 from voxpop.targets.matching import Matcher
-from voxpop.work import Progress
+from voxpop.work.workers import Progress
 
 _WINDOW, _RAREST = 10, 5
 _WORDS_TO_SEE = 10_000_000  # a small corpus gets more epochs, up to 40

@@ -17,7 +17,7 @@ from voxpop.models.fogh.networks import Network
 from voxpop.models.fogh.sequences import Sequences
 from voxpop.models.fogh.settings import Settings
 from voxpop.scores import Scores
-from voxpop.work import Progress
+from voxpop.work.workers import Progress
 
 BATCH = 32
 _FEWEST_BATCHES = 8  # an epoch; a few rows are cut finer, or they would get too few steps

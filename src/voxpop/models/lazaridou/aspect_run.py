@@ -10,7 +10,7 @@ from voxpop.models.lazaridou.sampler import Sampler
 from voxpop.models.lazaridou.settings import Settings
 from voxpop.models.lazaridou.vocabulary import Vocabulary
 from voxpop.text.wordlists import BARE_OPINIONS
-from voxpop.work import Workers
+from voxpop.work.workers import Workers
 
 
 def find_aspects(

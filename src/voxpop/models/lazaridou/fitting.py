@@ -14,7 +14,7 @@ from voxpop.models.lazaridou.sampler import Sampler, Tallies
 from voxpop.models.lazaridou.settings import Settings
 from voxpop.models.lazaridou.stream import Stream
 from voxpop.models.lazaridou.vocabulary import NO_CUE, Vocabulary
-from voxpop.work import Workers
+from voxpop.work.workers import Workers
 
 USUAL_ASPECTS = 10
 _SEGMENTS_AN_ASPECT = 25  # a small corpus gets fewer aspects, unless the user gives the number

@@ -13,7 +13,7 @@ from voxpop.models.lazaridou.layout import Assignments, Counts, Scratch, lay_out
 from voxpop.models.lazaridou.priors import Priors
 from voxpop.models.lazaridou.sweep import merge, sweep, tally_all
 from voxpop.models.lazaridou.vocabulary import NO_CUE
-from voxpop.work import Workers
+from voxpop.work.workers import Workers
 
 SHARD_SEGMENTS = 60_000  # the fewest that repay a shard's copy of the counts
 _MOST_SHARDS = 8

@@ -1,23 +1,44 @@
 """JSON and JSON Lines, wherever in them the rows lie."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 
 from voxpop.errors import VoxpopError
 from voxpop.reading import columns, layouts
+from voxpop.reading.containers import joined
 from voxpop.reading.frames import DEEPEST, too_deep
 
 Record = dict[str, Any]
 _WRAPPED = ("reviews", "posts", "data", "items", "results", "records", "rows")  # names of a list of rows
 
 
-def read_records(text: str, name: str, chosen: Mapping[str, str]) -> list[Record]:
+def read_records(blocks: Iterator[str], name: str, chosen: Mapping[str, str]) -> Iterator[list[Record]]:
+    """JSON Lines comes a block at a time. One JSON value cannot."""
+    opening = list(islice(blocks, 2))
     try:
-        values = _values(text, name)
+        if len(opening) == 1 or not _is_json(opening[0].lstrip().partition("\n")[0]):
+            values = _values(joined(chain(opening, blocks), "", name), name)
+            yield _rows(values[0] if len(values) == 1 else values, name, chosen)
+            return
+        line = 1
+        for block in chain(opening, blocks):
+            yield _rows(_lines(block, name, line), name, chosen)
+            line += block.count("\n")
     except RecursionError as error:
         raise too_deep(name) from error
-    whole = values[0] if len(values) == 1 else values
+
+
+def _is_json(line: str) -> bool:
+    try:
+        json.loads(line, strict=False)
+    except ValueError:
+        return False
+    return True
+
+
+def _rows(whole: Any, name: str, chosen: Mapping[str, str]) -> list[Record]:
     if isinstance(whole, list) and all(isinstance(value, str | None) for value in whole):
         return [{"text": value} for value in whole]
     if isinstance(whole, dict):
@@ -35,11 +56,15 @@ def _values(text: str, name: str) -> list[Any]:
     except ValueError as error:
         if not str(error).startswith("Extra data"):
             raise _broken(getattr(error, "lineno", 1), name) from error
-    values = []
-    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
+    return _lines(text, name, 1)
+
+
+def _lines(text: str, name: str, first: int) -> list[Any]:
+    values, decode = [], json.JSONDecoder(strict=False).decode
+    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), first):
         if line.strip():
             try:
-                values.append(json.loads(line, strict=False))
+                values.append(decode(line))
             except ValueError as error:
                 raise _broken(number, name) from error
             if isinstance(values[-1], str) != isinstance(values[0], str) or not isinstance(

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
 
@@ -11,25 +11,30 @@ import polars as pl
 
 from voxpop.errors import VoxpopError
 from voxpop.reading import columns, layouts
-from voxpop.reading.containers import open_zip
+from voxpop.reading.containers import check_whole, open_zip
 from voxpop.reading.frames import check_width, distinct
+from voxpop.work import parts
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"  # with one column, a comma is just a comma
 _HEADER_SEARCH = 30  # rows
+_LONGEST_CELL = 2**28  # characters; more is a quote mark that never closes
 _NUMBER = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d.,:/ -]*")
 
 
-def read_table(text: str, name: str, chosen: Mapping[str, str]) -> pl.DataFrame:
-    """`chosen` holds the user's column names, which help to find the header."""
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    _, separator, skipped = find_header(text, chosen)
-    lines = list(islice(io.StringIO(text, newline=""), skipped, None))
+def read_table(blocks: Callable[[], Iterable[str]], name: str, chosen: Mapping[str, str]) -> Iterator[pl.DataFrame]:
+    """`blocks` gives the text, in whole lines. `chosen` holds the user's column names, which help find the header."""
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    _, separator, skipped = find_header(next(iter(blocks())), chosen)
+
+    def lines() -> Iterator[str]:
+        return islice((line for block in blocks() for line in io.StringIO(block, newline="")), skipped, None)
+
     # Some exporters of TSV quote nothing, and then each line is one whole row.
-    even = separator == "\t" and len({line.count("\t") for line in lines if line.strip("\r\n")}) == 1
-    plain = even and not all(map(_is_well_quoted, lines))
+    even = separator == "\t" and len({line.count("\t") for line in lines() if line.strip("\r\n")}) == 1
+    plain = even and not all(map(_is_well_quoted, lines()))
     reader = csv.reader(
-        lines, delimiter=separator, skipinitialspace=True, strict=True, quotechar=None if plain else '"'
+        lines(), delimiter=separator, skipinitialspace=True, strict=True, quotechar=None if plain else '"'
     )
 
     def rows() -> Iterator[tuple[int, list[str]]]:
@@ -42,7 +47,7 @@ def read_table(text: str, name: str, chosen: Mapping[str, str]) -> pl.DataFrame:
             problem = f'Line {line} of {name} has a stray quote mark; double it ("") inside a quoted cell.'
             raise VoxpopError(problem) from error
 
-    return _frame(rows(), name, chosen)
+    return _frames(rows(), name, chosen)
 
 
 def _is_well_quoted(line: str) -> bool:
@@ -87,7 +92,7 @@ def read_sheets(data: bytes, name: str, chosen: Mapping[str, str]) -> dict[str, 
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     if data.startswith(b"PK"):
-        open_zip(data, name)
+        check_whole(sum(member.file_size for member in open_zip(io.BytesIO(data), len(data), name).infolist()), name)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = (sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible)
@@ -99,7 +104,7 @@ def read_sheets(data: bytes, name: str, chosen: Mapping[str, str]) -> dict[str, 
         rows, called = [list(map(_typed_in, row)) for row in values], f"{name} ({title})" if len(sheets) > 1 else name
         start = rows[:_HEADER_SEARCH]
         skipped = max(range(len(start)), key=lambda at: _merit(start, at, chosen), default=0)
-        frames[called] = _frame(enumerate(rows[skipped:], skipped + 1), called, chosen)
+        frames[called] = pl.concat(_frames(enumerate(rows[skipped:], skipped + 1), called, chosen))
     return frames
 
 
@@ -109,9 +114,13 @@ def _typed_in(value: object) -> str:
     return value.isoformat(" ") if isinstance(value, datetime) else str(value)
 
 
-def _frame(numbered: Iterable[tuple[int, list[str]]], name: str, chosen: Mapping[str, str]) -> pl.DataFrame:
+def _frames(numbered: Iterable[tuple[int, list[str]]], name: str, chosen: Mapping[str, str]) -> Iterator[pl.DataFrame]:
+    def frame() -> pl.DataFrame:
+        return pl.DataFrame(rows, dict.fromkeys(distinct(header), pl.String), orient="row")
+
     header: list[str] = []
-    rows = []
+    rows: list[list[str | None]] = []
+    size = 0
     for line, row in numbered:
         if not header:
             header = [cell.strip() for cell in row]
@@ -122,5 +131,9 @@ def _frame(numbered: Iterable[tuple[int, list[str]]], name: str, chosen: Mapping
         if any(cell.strip() for cell in row[len(header) :]):
             raise VoxpopError(f"Line {line} of {name} has more cells than its header; put quotes around its text.")
         if row or len(header) == 1:
+            if size > parts.PART_BYTES:
+                yield frame()
+                rows, size = [], 0
+            size += sum(map(len, row)) + 8 * len(header)
             rows.append([cell or None for cell in row[: len(header)]] + [None] * (len(header) - len(row)))
-    return pl.DataFrame(rows, dict.fromkeys(distinct(header), pl.String), orient="row")
+    yield frame()

@@ -81,5 +81,5 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.replace(path)
         finally:
             scratch.unlink(missing_ok=True)
-    except OSError as error:
+    except (OSError, PolarsError) as error:
         raise cannot_write(path.parent, error) from error

@@ -2,26 +2,32 @@
 
 import polars as pl
 
-from voxpop.insights.facets import written
-from voxpop.labelling.majority import majority
+from voxpop.checking.majority import majority
+from voxpop.cleaning.own_columns import written
 from voxpop.labels import ANALYSED, SENTIMENTS
 from voxpop.models.examples import Examples
 from voxpop.reading.columns import Roles
 from voxpop.storage.labels import ANSWERS, RANDOM, digest, item_name
 from voxpop.threads.ordering import LINKS, arrange
+from voxpop.work.parts import Parts
 
 SPAN = ("doc_id", "start", "end")
 CHANCES = tuple(f"p_{side}" for side in SENTIMENTS)
 RESERVED = pl.col("draw") < 1 / 3  # for the random share; no other share touches these documents
 
 
-def items_of(documents: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:
+def items_of(documents: Parts, opinions: pl.DataFrame) -> pl.DataFrame:
     """Each span with its `item` and what the model said, by its document's `draw`, which is from 0 to 1.
 
     The draw depends only on the text, so that no new model or order of rows changes the sample. Copies draw apart.
     """
-    texts = documents.join(opinions, "doc_id", "semi", maintain_order="left")
-    texts = texts.select("doc_id", digest=pl.Series(map(digest, texts["text"]), dtype=pl.String))
+    ids = opinions["doc_id"].unique().implode()
+
+    def digests(part: pl.DataFrame) -> pl.DataFrame:
+        part = part.filter(pl.col("doc_id").is_in(ids))
+        return part.select("doc_id", digest=pl.Series(map(digest, part["text"]), dtype=pl.String))
+
+    texts = documents.map(digests).gathered() if len(opinions) else digests(documents.first())
     copies = texts.select(pl.format("{}#{}", "digest", pl.int_range(pl.len()).over("digest"))).to_series()
     texts = texts.with_columns(
         draw=pl.Series([int(digest(copy)[:13], 16) / 16**13 for copy in copies], dtype=pl.Float64)

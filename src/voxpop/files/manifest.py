@@ -11,7 +11,7 @@ from polars.exceptions import PolarsError
 from safetensors import SafetensorError
 
 from voxpop.errors import VoxpopError
-from voxpop.storage.staging import finish
+from voxpop.files.staging import finish
 
 FORMAT = 1
 _KEY = "voxpop_format"

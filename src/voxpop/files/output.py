@@ -8,14 +8,15 @@ from pathlib import Path
 import polars as pl
 
 from voxpop.errors import VoxpopError
-from voxpop.storage.manifest import changed_since, is_manifest, record
-from voxpop.storage.staging import finish, staged
+from voxpop.files.manifest import changed_since, is_manifest, record
+from voxpop.files.staging import finish, staged
 
 # The files of each kind of folder, its manifest first
 MODEL_FILES = VALUES, ARRAYS = "model.json", "parameters.safetensors"
 MANIFEST, DOCUMENTS, OPINIONS, MODEL = "run.json", "documents.parquet", "opinions.parquet", "model"
 SUMMARY, WORDS, CUES, REPORT = "summary.csv", "words.csv", "cues.csv", "report.html"
 LABELS = "labels.sqlite"  # beside a result, and never replaced with it
+UNFINISHED = ".voxpop-unfinished"  # a folder with the finished partitions of a run that has no result yet
 UNCORRECTED, WORKBOOK = "opinions.uncorrected.parquet", "report.xlsx"  # only some results have these
 RESULT_FILES = (
     MANIFEST,

@@ -1,0 +1,1 @@
+"""Files that are safe to write: output folders, their manifests, and the cache."""

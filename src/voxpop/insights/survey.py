@@ -1,0 +1,79 @@
+"""One pass over a result of any size, which leaves what the statistics need: numbers in memory, and text in parts."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import polars as pl
+
+from voxpop.insights.facets import Facets, facts_of
+from voxpop.labels import ANALYSED
+from voxpop.reading.columns import Roles
+from voxpop.summary import counted, votes
+from voxpop.work.parts import Parts
+from voxpop.work.scratch import Scratch
+
+_VOTES_AT_ONCE = 500_000
+
+
+@dataclass(frozen=True)
+class Survey:
+    statuses: dict[str, int]  # of the documents
+    facets: Facets
+    opinions: Parts  # those that count, numbered by `row`, each with its `quote` and its `doc`, a row of the facets
+    votes: pl.DataFrame  # `doc`, `aspect`, `vote`
+    unrelated: pl.DataFrame | None  # with a topic: each `aspect`'s mentions that do not count
+
+    @classmethod
+    def of(cls, documents: Parts, opinions: Parts, roles: Roles, scale: int | None, by: Sequence[str]) -> Self:
+        scratch, statuses, rows = Scratch(), Counter[str](), 0
+        facts, kept, cast, apart = [], [], [], []
+        for part, said in _aligned(documents, opinions):
+            analysed = part.filter(status=ANALYSED)
+            numbers = analysed.select("doc_id").with_row_index("doc", statuses[ANALYSED])
+            statuses.update(dict(part["status"].value_counts().rows()))
+            facts.append(scratch.keep(facts_of(analysed, roles, by)))
+            if "relevant" in said.columns:
+                apart.append(said.filter(relevant=False).group_by("aspect").len())
+            said = (
+                _with_quotes(counted(said)).join(numbers, "doc_id", maintain_order="left").with_row_index("row", rows)
+            )
+            rows += len(said)
+            kept.append(scratch.keep(said))
+            cast.append(votes(said, "doc").cast({"aspect": pl.Categorical, "vote": pl.Int8}))
+        unrelated = pl.concat(apart).group_by("aspect").agg(unrelated=pl.sum("len").cast(pl.Int64)) if apart else None
+        return cls(
+            dict(sorted(statuses.items())),
+            Facets.of(Parts(facts), roles, scale, by),
+            Parts(kept),
+            pl.concat(cast),
+            unrelated,
+        )
+
+    def casts(self) -> Iterator[pl.DataFrame]:
+        """The votes with their documents' facets, a few whole aspects at a time, in the order of their names."""
+        sizes = self.votes["aspect"].value_counts().cast({"aspect": pl.String}).sort("aspect")
+        batches = sizes.group_by((pl.col("count").cum_sum() - pl.col("count")) // _VOTES_AT_ONCE, maintain_order=True)
+        for aspects in batches.agg("aspect")["aspect"].to_list() or [[]]:
+            own = self.votes.filter(pl.col("aspect").is_in(aspects)).cast({"aspect": pl.String, "vote": pl.Int32})
+            yield own.hstack(self.facets.table[own["doc"]])
+
+
+def _aligned(documents: Parts, opinions: Parts) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    """Each part of the documents with its opinions, which are in the same order."""
+    unread = iter(opinions)
+    waiting = next(unread)
+    for part in documents:
+        own = pl.col("doc_id").is_in(part["doc_id"].implode())
+        while waiting.tail(1).select(own.all()).item() and (more := next(unread, None)) is not None:
+            waiting = pl.concat([waiting, more])
+        yield part, waiting.filter(own)
+        waiting = waiting.filter(~own)
+
+
+def _with_quotes(opinions: pl.DataFrame) -> pl.DataFrame:
+    """A `quote` is a segment itself, or a mention's sentence. Only a mention has a `name`, as it was typed."""
+    if "quote" in opinions.columns:
+        return opinions.with_columns(p_aspect=1.0, cue=pl.lit(None, pl.String), name="text")
+    return opinions.with_columns(quote="text", quote_start="start", name=pl.lit(None, pl.String))

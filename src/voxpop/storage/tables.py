@@ -1,0 +1,72 @@
+"""A result's two large tables, in and out of Parquet files a part at a time."""
+
+import weakref
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+from polars.io.plugins import register_io_source
+
+from voxpop.errors import VoxpopError
+from voxpop.work.parts import Parts, rows_in_a_part
+
+READ_AT_ONCE = 2**24  # bytes of a file; a larger one stays on the disk until it is asked for
+_ROW_GROUP = 10_000
+
+_IN_USE: "weakref.WeakSet[_Saved]" = weakref.WeakSet()
+
+
+def write_table(table: Parts, path: Path) -> None:
+    source = register_io_source(lambda *_: iter(table), schema=table.first().schema)
+    source.sink_parquet(path, row_group_size=_ROW_GROUP)
+
+
+def read_table(path: Path) -> Parts:
+    """No document's rows lie in two parts."""
+    if path.stat().st_size <= READ_AT_ONCE:
+        return Parts([pl.read_parquet(path.read_bytes()).clone])
+    saved = _Saved(path.resolve())
+    return Parts([partial(saved.part, number) for number in range(saved.count)])
+
+
+def let_go(folder: Path) -> None:
+    """Before a folder is written again, the results that still read from it take their own copies."""
+    for saved in list(_IN_USE):
+        if saved.path.parent == folder.resolve():
+            _IN_USE.discard(saved)
+            if saved.is_unchanged():
+                saved.copy = Parts.kept(map(saved.part, range(saved.count)))
+
+
+class _Saved:
+    def __init__(self, path: Path) -> None:
+        self.path, self._written, self._scan = path, path.stat().st_mtime_ns, pl.scan_parquet(path, glob=False)
+        self._rows = self._scan.select(pl.len()).collect().item()
+        self._size = rows_in_a_part(self._scan.head(_ROW_GROUP).collect())
+        self.count = max(-(-self._rows // self._size), 1)
+        self.copy: Parts | None = None
+        _IN_USE.add(self)
+
+    def is_unchanged(self) -> bool:
+        return self.path.exists() and self.path.stat().st_mtime_ns == self._written
+
+    def part(self, number: int) -> pl.DataFrame:
+        if self.copy:
+            return self.copy.loads[number]()
+        try:
+            first, end = (self._next_document(each * self._size) for each in (number, number + 1))
+            part = self._scan.slice(first, end - first).collect()
+        except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+            part = None
+        if part is None or not self.is_unchanged():
+            raise VoxpopError(f"{self.path} is damaged, or was replaced after it was opened; load the result again.")
+        return part
+
+    def _next_document(self, row: int) -> int:
+        """The first row from this one on that starts a document."""
+        while 0 < row < self._rows:
+            ids = self._scan.slice(row - 1, _ROW_GROUP).select("doc_id").collect().to_series()
+            if (same := int((ids == ids[0]).sum())) == 1:
+                break
+            row += same - 1
+        return min(row, self._rows)

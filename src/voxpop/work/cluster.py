@@ -1,0 +1,72 @@
+"""Run jobs on Dask distributed, which schedules them, and runs again those of a worker that dies."""
+
+import logging
+import operator
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, version
+from typing import Any
+
+from voxpop.errors import VoxpopError
+from voxpop.extras import require_extra
+
+LOCAL = "local"
+_PATIENCE_SECONDS = 60  # for a first worker
+_MUST_MATCH = ("voxpop", "polars")
+
+
+@dataclass(frozen=True)
+class Cluster:
+    client: Any
+
+    def threads(self) -> int:
+        return max(sum(self.client.nthreads().values()), 1)
+
+    def starter(self, function: Callable[[Any], Any]) -> Callable[[Any], Callable[[], Any]]:
+        """The function, with its model, travels once. It is a task, since Dask cannot restore scattered data."""
+        sent = self.client.submit(pickle.loads, pickle.dumps(function), pure=False)
+        return lambda job: self.client.submit(operator.call, sent, job, pure=False).result
+
+
+@contextmanager
+def connected(address: str, workers: int) -> Iterator[Cluster]:
+    require_extra("cluster", "--cluster")
+    import dask
+    from distributed import Client, KilledWorker, LocalCluster
+    from distributed.client import FutureCancelledError
+
+    with ExitStack() as opened:
+        opened.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 GB"}))
+        scheduler = address
+        if address == LOCAL:
+            # With keys of its own, or any user of this machine could run code on it. With no limit, nothing spills.
+            settings = {"host": "127.0.0.1", "security": True, "memory_limit": 0, "dashboard_address": None}
+            local = LocalCluster(n_workers=workers, threads_per_worker=1, silence_logs=logging.ERROR, **settings)
+            scheduler = opened.enter_context(local)
+        try:
+            client = opened.enter_context(Client(scheduler, set_as_default=False))
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise VoxpopError(
+                f"voxpop cannot reach a Dask scheduler at {address!r} ({str(error).partition(chr(10))[0][:200]});"
+                f" give one such as tls://HOST:8786, or {LOCAL}."
+            ) from error
+        _check_workers(client, address)
+        try:
+            yield Cluster(client)
+        except (KilledWorker, FutureCancelledError) as error:
+            raise VoxpopError(
+                f"The cluster at {address} lost its scheduler, or its workers keep dying; mend it and run this again."
+            ) from error
+
+
+def _check_workers(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
+    except TimeoutError as error:
+        raise VoxpopError(f"The scheduler at {address} has no workers; start some: dask worker {address}") from error
+    for package in _MUST_MATCH:
+        for worker, found in client.run(version, package, on_error="return").items():
+            if isinstance(found, PackageNotFoundError) or (isinstance(found, str) and found != version(package)):
+                raise VoxpopError(f"The worker {worker} lacks {package} {version(package)}; install that there.")

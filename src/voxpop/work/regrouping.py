@@ -1,0 +1,46 @@
+"""Bring together rows that lie far apart, such as a thread's posts, and put them back in order."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import polars as pl
+
+from voxpop.work.parts import Change, Parts, merged
+from voxpop.work.scratch import Load, Scratch
+from voxpop.work.workers import Workers
+
+ORIGIN = ("part", "row")  # the columns that say where in the input a row lay
+_DEALT_AT_ONCE = 2**26  # bytes; each deal leaves a piece for every group, and small pieces are slow
+
+
+def regrouped(frames: Iterable[pl.DataFrame], number: pl.Expr, count: int) -> Parts:
+    """Part `n` has the rows whose `number` is `n` modulo `count`, in the order in which they came."""
+    scratch, pieces = Scratch(), [list[Load]() for _ in range(count)]
+    for frame in merged(frames, _DEALT_AT_ONCE):
+        empty = frame.clear()
+        dealt = frame.with_columns(_group=number % count).partition_by("_group", include_key=False, as_dict=True)
+        for (group,), piece in dealt.items():
+            pieces[group].append(scratch.keep(piece))
+    return Parts([partial(_joined, own or [empty.clone]) for own in pieces])
+
+
+def in_order(frames: Iterable[pl.DataFrame], like: Parts) -> Parts:
+    """Rows with their `ORIGIN`, each in the part of `like` that it came from."""
+    return regrouped(frames, pl.col("part"), len(like)).map(lambda part: part.sort("row", maintain_order=True))
+
+
+def across(table: Parts, key: pl.Expr | None, compute: Change, pool: Workers, stage: str) -> Parts:
+    """The columns that `compute` gives for each row, when it sees all the rows that share that row's `key`."""
+    if key is None or len(table) == 1:
+        return Parts.kept(pool.stream(compute, table, stage, len(table)))
+    groups = regrouped(table, key.hash(), len(table))
+    found = pool.stream(partial(_with_origin, compute), filter(len, groups), stage, len(groups))
+    return in_order(found, table).select(pl.exclude(ORIGIN))
+
+
+def _with_origin(compute: Change, rows: pl.DataFrame) -> pl.DataFrame:
+    return compute(rows).hstack(rows.select(ORIGIN))
+
+
+def _joined(pieces: list[Load]) -> pl.DataFrame:
+    return pl.concat((load() for load in pieces), rechunk=True)
