@@ -2,7 +2,7 @@
 
 import numpy as np
 import polars as pl
-from aspect_scores import lay_out, score
+from aspect_scores import f1_scores, labelled_reviews
 from common import rows, run_parts
 from forum_labels import labelled_rows
 from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
@@ -55,14 +55,17 @@ def forums(options):
 
 def aspects(options):
     for name, (splits, count) in ASPECT_SETS.items():
-        parts = [rows(options.data, f"aspects/{name}/{split}") for split in splits]
-        reviews, sentences = lay_out([review for part in parts for review in part])
-        tested = sentences.filter(pl.col("doc_id").str.strip_prefix("gold-").cast(int) >= len(parts[0]))
-        names = sorted(set(sentences["gold_aspect"]) - {None, OTHER})
+        earlier, tested = (labelled_reviews(options.data, name, [split]) for split in splits)
+        reviews = earlier + tested
+        labels = [segment["aspects"] for review in reviews for segment in review["segments"]]
+        names = sorted({each[0] for each in labels if len(each) == 1} - {OTHER})
         for way, wanted in (("discovered", count), ("number from the data", None), ("named", names)):
-            result = voxpop.analyze(reviews, aspects=wanted)
-            whole, test = (np.round(score(part, result.opinions, way == "named"), 1) for part in (sentences, tested))
-            print(f"{name}, {way}: aspect, sentiment, joint {whole}; test {test}; {result.model.aspects}", flush=True)
+            evaluation = voxpop.evaluate(reviews, aspects=wanted)
+            scores, found = evaluation.scores, evaluation.result.model.aspects
+            whole, test = (
+                f1_scores(part).round(1) for part in (scores, scores.where(pl.col("review") >= len(earlier)))
+            )
+            print(f"{name}, {way}: aspect, sentiment, joint {whole}; test {test}; {found}", flush=True)
 
 
 if __name__ == "__main__":

@@ -5,26 +5,40 @@ from functools import partial
 
 import numpy as np
 import polars as pl
-from aspect_scores import lay_out, score
-from common import hotel_reviews, parser, rows
+from aspect_scores import f1_scores, labelled_reviews
+from common import hotel_reviews, parser
 from peer import lda_and_vader
 
 import voxpop
+from voxpop.learning.aspect_scores import AspectScores
+from voxpop.learning.labelled_reviews import LabelledReviews
+from voxpop.learning.overlap import predictions
 from voxpop.models.lazaridou.settings import PRESETS
 
 
-def ours(reviews: pl.DataFrame, seed: int, model: str = "discourse", **options: object) -> pl.DataFrame:
-    return voxpop.analyze(reviews, aspects=10, model=model, seed=seed, **options).opinions
+def ours(gold: list[dict], others: list[dict], seed: int, model: str = "discourse", **options: object) -> AspectScores:
+    return voxpop.evaluate(gold, unlabelled=others, aspects=10, model=model, seed=seed, **options).scores
+
+
+def without_stars(gold: list[dict], others: list[dict], seed: int) -> AspectScores:
+    return ours(*([row | {"rating": None} for row in part] for part in (gold, others)), seed)
+
+
+def peer(gold: list[dict], others: list[dict], seed: int) -> AspectScores:
+    labelled = LabelledReviews.read(gold)
+    texts = pl.DataFrame({"text": [*(row["text"] for row in others), *labelled.reviews["text"]]}).with_row_index("id")
+    documents = texts.tail(len(gold)).select("text", doc_id=pl.col("id").cast(pl.Int64))
+    return AspectScores(predictions(labelled, documents, lda_and_vader(texts, seed)))
 
 
 SYSTEMS = {
     "discourse": ours,
     "sentasp": partial(ours, model="sentasp"),
-    "no-stars": partial(ours, columns={"rating": "none"}),
+    "no-stars": without_stars,
     "no-bigrams": partial(ours, preset=replace(PRESETS["default"], negation_reach=0)),
     "thesis": partial(ours, preset="thesis"),
     "thesis-sentasp": partial(ours, preset="thesis", model="sentasp"),
-    "lda-vader": lda_and_vader,
+    "lda-vader": peer,
 }
 
 
@@ -33,11 +47,9 @@ if __name__ == "__main__":
     arguments.add_argument("--splits", nargs="+", default=["train", "test"], help="tune on train alone")
     arguments.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
     options = arguments.parse_args()
-    gold = [row for split in options.splits for row in rows(options.data, f"aspects/tripma-hotels/{split}")]
-    labelled, sentences = lay_out(gold)
-    reviews = pl.DataFrame(hotel_reviews(options.data, 20_000) + labelled)
+    gold, others = labelled_reviews(options.data, "tripma-hotels", options.splits), hotel_reviews(options.data, 20_000)
     for name in options.systems:
-        scores = np.array([score(sentences, SYSTEMS[name](reviews, seed)) for seed in (1, 2, 3)])
+        scores = np.array([f1_scores(SYSTEMS[name](gold, others, seed)) for seed in (1, 2, 3)])
         print(
             f"{name}: aspect, sentiment, joint {scores.mean(0).round(1)}; by seed {scores.round(1).tolist()}",
             flush=True,

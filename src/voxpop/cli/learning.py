@@ -117,12 +117,27 @@ def predict(
 
 
 def evaluate(
-    files: Files,
+    files: Annotated[
+        list[Path], Argument(metavar="FILE", help="Rows with labelled targets, or reviews with labelled segments.")
+    ],
     model: Annotated[
-        str, Option(metavar="NAME|PATH", help=f"default, a lexicon or a saved model; or one to train: {_TRAINED}.")
+        str,
+        Option(
+            metavar="NAME|PATH",
+            help="default or a saved model. For segments, also discourse or sentasp. For targets, also a lexicon, or"
+            f" one to train: {_TRAINED}.",
+        ),
     ] = "default",
     out: Annotated[Path | None, Option("--out", "-o", metavar="OUT.json", help="Also write every figure here.")] = None,
-    folds: Annotated[int | None, Option(metavar="N", help="Cross-validate, with whole threads. [default: 5]")] = None,
+    aspects: Annotated[
+        str | None, Option(metavar="N|NAMES|FILE", help="For segments: how many aspects to find, or their names.")
+    ] = None,
+    unlabelled: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="For segments: further reviews to fit on. May be repeated.")
+    ] = None,
+    folds: Annotated[
+        int | None, Option(metavar="N", help="Cross-validate, with whole threads. [default: 5, or 10 for segments]")
+    ] = None,
     test: Annotated[Path | None, Option(metavar="FILE", help="Test on these rows instead.")] = None,
     unseen_target: Annotated[
         str | None, Option(metavar="NAME", help="Test on this target, and train on none of its threads.")
@@ -141,15 +156,18 @@ def evaluate(
     lexicon: Lexicon = None,
     seed: Seed = 0,
 ) -> None:
-    """Score a model on labelled rows: accuracy, macro-F1, each class, and what it confuses."""
-    from voxpop.cli import terminal
+    """Score a model on labelled rows: its sentiment toward targets, or its aspects and sentiment of segments."""
+    from voxpop.cli import score_tables, terminal
+    from voxpop.learning.aspect_evaluation import AspectEvaluation
 
     if out:
-        protect_file([*files, test, dev, lexicon, vectors], out)
+        protect_file([*files, *(unlabelled or ()), aspects, test, dev, lexicon, vectors], out)
     with terminal.progress_bars() as progress:
         evaluation = voxpop.evaluate(
             files,
             model=model,
+            aspects=aspects,
+            unlabelled=unlabelled or None,
             test=test,
             folds=folds,
             unseen_target=unseen_target,
@@ -168,6 +186,9 @@ def evaluate(
             recurrent_dropout=recurrent_dropout,
             epochs=epochs,
         )
-    terminal.show_evaluation(evaluation)
+    if isinstance(evaluation, AspectEvaluation):
+        score_tables.show_aspect_evaluation(evaluation)
+    else:
+        terminal.show_evaluation(evaluation)
     if out:
         write_json_lines([evaluation.to_dict()], out, indent=2)

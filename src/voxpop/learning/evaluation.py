@@ -1,6 +1,6 @@
 """`evaluate`: score a model on rows that it has not learned from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +10,15 @@ import polars as pl
 from voxpop.errors import VoxpopError
 from voxpop.labels import CLASSES, DEFAULT
 from voxpop.learning import splits
+from voxpop.learning.aspect_evaluation import AspectEvaluation, evaluate_aspects
+from voxpop.learning.labelled_reviews import LabelledReviews
 from voxpop.learning.rows import read_examples
 from voxpop.learning.training import Trainer, judge_all, labelled
-from voxpop.models.catalog import TRAINED_MODELS
+from voxpop.models.catalog import ASPECT_MODELS, TRAINED_MODELS
 from voxpop.models.examples import Examples, TargetModel
 from voxpop.models.fogh.settings import LEXICONS, PRESETS
+from voxpop.models.lazaridou.settings import Settings
+from voxpop.opinions.aspect_lists import AspectSource
 from voxpop.opinions.targets import LexiconSource, target_model
 from voxpop.options import check_choice, check_number
 from voxpop.reading.sources import Source
@@ -48,24 +52,38 @@ def evaluate(
     source: Source,
     *,
     model: ModelSource = DEFAULT,
+    aspects: AspectSource = None,
+    unlabelled: Source | None = None,
     test: Source | None = None,
     folds: int | None = None,
     unseen_target: str | None = None,
     curve: bool = False,
     dev: Source | None = None,
-    preset: str | None = None,
+    preset: str | Settings | None = None,
     lexicon: LexiconSource = None,
     seed: int = 0,
     progress: Progress = silent,
     **settings: Any,
-) -> Evaluation:
+) -> Evaluation | AspectEvaluation:
     """Score a ready model on `source`, or train one by name and score it. docs/training.md has the arguments."""
-    check_choice("preset", preset, PRESETS)
     check_number("--folds", folds, 2, 100)
+    source = list(source) if isinstance(source, Iterator) else source  # it is read twice
+    if reviews := LabelledReviews.read(source):
+        others = {"test": test, "unseen_target": unseen_target, "curve": curve or None, "dev": dev, "lexicon": lexicon}
+        if given := [name.replace("_", "-") for name, value in (others | settings).items() if value is not None]:
+            raise VoxpopError(f"--{given[0]} does not apply to rows with labelled `segments`; leave it out.")
+        return evaluate_aspects(reviews, model, aspects, unlabelled, folds, preset, seed, progress)
+
+    examples = read_examples(source, labels=True)
+    if model in ASPECT_MODELS or aspects is not None or unlabelled is not None or isinstance(preset, Settings):
+        raise VoxpopError(
+            "Aspects are scored on JSON rows with `segments`, each with its text, aspects and sentiment; give such"
+            " rows, or choose a model of targets without --aspects and --unlabelled."
+        )
+    check_choice("preset", preset, PRESETS)
     if sum(option is not None for option in (test, folds, unseen_target)) > 1:
         raise VoxpopError("--test, --folds and --unseen-target each choose the test rows; give one of them.")
     chosen = name_or_model(model, (DEFAULT, *LEXICONS, *TRAINED_MODELS))
-    examples = read_examples(source, labels=True)
 
     whole = test is None and folds is None and unseen_target is None
     asks_training = curve or not whole or any(value is not None for value in (dev, *settings.values()))
