@@ -7,11 +7,11 @@ import time
 import forum_peer
 from common import FORUMS, parser, rows
 
-from voxpop.work import partitions
 from voxpop.cleaning.documents import build_documents
 from voxpop.reading.sources import read
 from voxpop.targets.lists import read_targets
 from voxpop.targets.matching import Matcher
+from voxpop.work import partitions
 
 ROUNDS = 3
 

@@ -9,9 +9,9 @@ from aspect_scores import lay_out
 from common import rows, run_parts
 
 import voxpop
+from voxpop.checking.items import as_spans
 from voxpop.insights.checks import Checks
 from voxpop.labelling.active import BATCH, Pool
-from voxpop.checking.items import as_spans
 from voxpop.labels import OTHER, SENTIMENTS
 from voxpop.learning.rows import read_examples
 from voxpop.opinions.targets import target_model

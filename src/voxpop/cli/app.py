@@ -1,5 +1,7 @@
 """The `voxpop` command. Each subcommand imports its work when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -33,6 +35,9 @@ def voxpop(
 
 
 def main() -> None:
+    # Imports make many objects and little garbage. Searching them, then and at exit, would be a fifth of a small job.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # an aspect's name may not fit the terminal's encoding
     try:

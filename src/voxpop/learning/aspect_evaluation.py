@@ -19,7 +19,7 @@ from voxpop.opinions.aspect_lists import AspectSource, read_aspects
 from voxpop.reading.columns import NoText
 from voxpop.reading.sources import Source, read
 from voxpop.storage.model import ModelSource, name_or_model
-from voxpop.work import Progress
+from voxpop.work.workers import Progress
 
 _MODELS = (DEFAULT, *ASPECT_MODELS)
 
@@ -72,7 +72,7 @@ def evaluate_aspects(
 def _to_fit_on(source: Source) -> pl.DataFrame:
     """Any export, under the labelled reviews' column names and on their scale."""
     try:
-        fields = read(source, {}, None).fields.filter(pl.col("skipped").is_null())
+        fields = read(source, {}, None).fields.whole().filter(pl.col("skipped").is_null())
     except NoText as error:
         raise VoxpopError("--unlabelled has no texts; give it reviews in a column named text.") from error
     return fields.select("id", "title", "text", "item", "author", rating="stars")

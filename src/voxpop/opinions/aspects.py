@@ -7,7 +7,6 @@ import polars as pl
 
 from voxpop.errors import VoxpopError
 from voxpop.labels import OPINION_COLUMNS
-from voxpop.models.lazaridou import fitting
 from voxpop.models.lazaridou.model import DiscourseModel
 from voxpop.models.lazaridou.settings import Settings
 from voxpop.models.lazaridou.stream import Stream
@@ -40,6 +39,8 @@ def segment(texts: Iterable[str], *, workers: int | None = None) -> list[list[tu
 def fit(
     documents: Parts, aspects: int | None, discourse: bool, settings: Settings, seed: int, pool: Workers
 ) -> DiscourseModel:
+    from voxpop.models.lazaridou import fitting  # slow to import, and the default model needs none of it
+
     sample = partitions.sample(documents, FITTING_CHARACTERS, seed)
     jobs = list(partitions.of_documents(Parts([sample.clone])))
     stream = stream_to_fit(pool.map(lambda part: split(part["text"].to_list()), jobs, "Segmenting"))

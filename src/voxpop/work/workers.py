@@ -8,6 +8,8 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any, Protocol, Self, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 # Called with a stage's name, the steps done, and the most steps that the stage can take.
 Progress = Callable[[str, int, int], None]
 
@@ -36,6 +38,7 @@ class Workers:
             from voxpop.work.cluster import connected
 
             self._cluster = self._open.enter_context(connected(cluster, self.count))
+        self._open.enter_context(threadpool_limits(1, "blas"))  # its threads would spin on the other workers' cores
         self._threads = ThreadPoolExecutor(self.count)
         self._open.callback(self._threads.shutdown, cancel_futures=True)
 

@@ -93,12 +93,11 @@ def _digest(folder: Path) -> str:
 
 
 def _cached(base: Base) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
+    """By the layout that the hub documents for its cache. Its own function for this is slow to import."""
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    if not base.revision:
-        return None
-    paths = [try_to_load_from_cache(base.name, name, revision=base.revision) for name in FILES]
-    return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
+    folder = Path(HF_HUB_CACHE, f"models--{base.name.replace('/', '--')}", "snapshots", base.revision or "")
+    return folder if base.revision and all((folder / name).is_file() for name in FILES) else None
 
 
 def _download(base: Base) -> Path:

@@ -32,7 +32,7 @@ def build(folder: Path, adapter: Mapping[str, NDArray[Any]]) -> bytes:
 
     for number in range(config["num_hidden_layers"]):
         layer = f"encoder.layer.{number}"
-        parts = [graph.linear(f"{layer}.attention.self.{part}", state) for part in ("query", "key", "value")]
+        parts = graph.linears([f"{layer}.attention.self.{part}" for part in ("query", "key", "value")], state)
         attended = graph.add("MultiHeadAttention", *parts, domain=_FUSED, num_heads=config["num_attention_heads"])
         mixed = graph.linear(f"{layer}.attention.output.dense", attended)
         state = graph.normalised(f"{layer}.attention.output", mixed, state)
@@ -75,6 +75,15 @@ class _Graph:
     def normalised(self, layer: str, value: str, skip: str) -> str:
         gain, bias = (self.constant(self._weights[f"{layer}.LayerNorm.{part}"]) for part in ("weight", "bias"))
         return self.add("LayerNormalization", self.add("Add", value, skip), gain, bias, epsilon=self._epsilon)
+
+    def linears(self, layers: list[str], value: str) -> list[str]:
+        """Those of one input as one product, so that it is quantised once."""
+        for part in ("weight", "bias"):
+            self._weights[f"{layers[0]}.{part}"] = np.concatenate([self._weights[f"{each}.{part}"] for each in layers])
+        joined = self.linear(layers[0], value)
+        names = [f"{joined}.{number}" for number in range(len(layers))]
+        self._nodes.append(helper.make_node("Split", [joined], names, axis=-1))
+        return names
 
     def linear(self, layer: str, value: str) -> str:
         matrix, bias = self._weights.pop(f"{layer}.weight").T, self._weights[f"{layer}.bias"]

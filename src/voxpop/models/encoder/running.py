@@ -20,7 +20,7 @@ from voxpop.models.encoder.adapters import BARE, Adapter, shipped
 from voxpop.models.encoder.bases import TOKENIZER
 from voxpop.models.encoder.stretches import Speller, Stretch
 
-_VERSION = 1  # in the names of what is cached; raise it when the same adapter and text would give other values
+_VERSION = 2  # in the names of what is cached; raise it when the same adapter and text would give other values
 _OPENING = threading.Lock()
 
 
@@ -42,10 +42,11 @@ class _Quantised:
         self.speller = Speller(folder / TOKENIZER)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # callers run stretches side by side, which wastes less
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is built fused
         options.enable_mem_pattern = False  # it would keep a plan for each length
         start = partial(onnxruntime.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"])
         try:
-            self._session = start(_cached_graph(adapter).read_bytes())
+            self._session = start(_cached_graph(adapter))
         except Exception:  # missing or damaged; onnxruntime's errors share no other base
             self._session = start(_new_graph(adapter, folder))
         self.width = next(self.read([self.speller.stretch([])])).shape[1]
