@@ -1,12 +1,9 @@
-"""Train and score the target models: on Twitter, on mt-csd's threads, and on the model-labelled forums."""
+"""Train and score the target models on Twitter and on mt-csd's threads."""
 
 import numpy as np
 from common import run_parts
-from forum_labels import labelled_rows
 
 import voxpop
-from voxpop.models.catalog import TRAINED_MODELS
-from voxpop.models.fogh.settings import LEXICONS
 
 
 def show(name, *evaluations):
@@ -31,19 +28,5 @@ def threads(options):
         show(model, voxpop.evaluate(train, dev=dev, test=test, model=model))
 
 
-def forums(options):
-    rows = labelled_rows(options.data)
-    for model in LEXICONS:
-        show(f"{model}, whole post", voxpop.evaluate(rows, model=model, preset="thesis"))
-    for model in (*LEXICONS, *TRAINED_MODELS):
-        show(model, voxpop.evaluate(rows, model=model, folds=5))
-
-
-def relatedness(options):
-    rows = labelled_rows(options.data)
-    for model in ("pv-mlp", "lstm", "td-lstm", "flow-lstm", "split-lstm"):
-        show(model, voxpop.evaluate(rows, model=model, label="relevant", folds=5))
-
-
 if __name__ == "__main__":
-    run_parts(__doc__, twitter, threads, forums, relatedness)
+    run_parts(__doc__, twitter, threads)
