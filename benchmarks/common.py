@@ -4,10 +4,13 @@ import argparse
 import gzip
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 HOTELS = "reviews/tripadvisor-lara/reviews"
@@ -30,6 +33,20 @@ def hotel_reviews(data: Path, count: int) -> list[dict]:
     everything = rows(data, HOTELS)
     chosen = (everything[number * len(everything) // count] for number in range(count))
     return [{"id": row["id"], "text": row["text"], "rating": row["rating"]} for row in chosen]
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A folder with a cache of its own, which has the encoder ready and voxpop's kernels compiled."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["VOXPOP_CACHE"] = str(Path(folder, "cache"))
+        measure("-m", "voxpop", "analyze", "--sample", "-o", Path(folder, "first"))
+        yield Path(folder)
+
+
+def forget_texts() -> None:
+    """So that the next run pays for the encoder."""
+    shutil.rmtree(Path(os.environ["VOXPOP_CACHE"], "encoded"), ignore_errors=True)
 
 
 def measure(*arguments: object, python: str = sys.executable) -> tuple[float, float]:

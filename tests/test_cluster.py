@@ -45,12 +45,11 @@ def cluster(tmp_path):
         yield address, workers
 
 
-def test_a_cluster_gives_the_same_result_even_if_a_worker_is_killed(cluster, result, reviews, monkeypatch):
+def test_a_cluster_gives_the_same_result_even_if_a_worker_is_killed(cluster, result, reviews):
     address, workers = cluster
-    monkeypatch.setattr("voxpop.work.partitions.FOR_SEGMENTS", 5000)
 
     def kill_one(stage, done, total):
-        if stage == "Finding aspects" and done > total / 4 and workers[0].poll() is None:
+        if stage == "Finding aspects" and done > 0 and workers[0].poll() is None:
             os.kill(workers[0].pid, signal.SIGKILL)
 
     found = voxpop.analyze(SAMPLE, cluster=address, progress=kill_one)

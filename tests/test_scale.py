@@ -45,7 +45,8 @@ def scattered_posts(seed, links):
             "thread_id": f"p{thread}" if links == "both" or (links == "some" and number >= 9) else None,
             "parent_id": f"p{chance.randrange(thread, number, 9)}" if number >= 9 else "0",
             "author": author,
-            "date": f"{13 if number == 88 else chance.randint(1, 12)}/{chance.randint(1, 12)}/2024",  # one tells the order
+            # Only one date tells the day from the month.
+            "date": f"{13 if number == 88 else chance.randint(1, 12)}/{chance.randint(1, 12)}/2024",
             "title": f"Zinc topic {thread}",
             "text": f"{chance.choice(SAID)} {chance.choice(SAID)}{signature}",
         }

@@ -11,7 +11,7 @@ import polars as pl
 
 from voxpop.errors import VoxpopError
 from voxpop.labels import SENTIMENTS
-from voxpop.reading.containers import File, decoded, files_in
+from voxpop.reading.containers import File, files_in
 from voxpop.reading.sources import Source
 
 _MIXED = "mixed"  # a fair label for a sentence, but none that a model gives
@@ -79,9 +79,9 @@ def _tables(source: Any) -> Tables:
 
 
 def _rows(file: File) -> list[Any]:
-    if file.suffix not in (*_JSON, "") or b"segments" not in (data := file.read()):
+    if file.suffix not in (*_JSON, "") or b"segments" not in file.read():
         return []
-    text = decoded(data, file.name)
+    text = "".join(file.texts())
     for parts in ([text], text.split("\n")):
         try:
             values = [json.loads(part, strict=False) for part in parts if part.strip()]

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from voxpop.errors import VoxpopError
 from voxpop.extras import require_extra
 
@@ -26,8 +28,14 @@ class Cluster:
 
     def starter(self, function: Callable[[Any], Any]) -> Callable[[Any], Callable[[], Any]]:
         """The function, with its model, travels once. It is a task, since Dask cannot restore scattered data."""
-        sent = self.client.submit(pickle.loads, pickle.dumps(function), pure=False)
+        sent = self.client.submit(_unpacked, pickle.dumps(function), pure=False)
         return lambda job: self.client.submit(operator.call, sent, job, pure=False).result
+
+
+def _unpacked(function: bytes) -> Any:
+    unpacked = pickle.loads(function)
+    threadpool_limits(1, "blas")  # as in `Workers`, since the number of its threads changes its rounding
+    return unpacked
 
 
 @contextmanager
