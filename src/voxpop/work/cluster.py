@@ -1,11 +1,11 @@
 """Run jobs on Dask distributed, which schedules them, and runs again those of a worker that dies."""
 
 import logging
-import operator
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
@@ -28,14 +28,19 @@ class Cluster:
 
     def starter(self, function: Callable[[Any], Any]) -> Callable[[Any], Callable[[], Any]]:
         """The function, with its model, travels once. It is a task, since Dask cannot restore scattered data."""
-        sent = self.client.submit(_unpacked, pickle.dumps(function), pure=False)
-        return lambda job: self.client.submit(operator.call, sent, job, pure=False).result
+        sent = self.client.submit(pickle.loads, pickle.dumps(function), pure=False)
+        return lambda job: self.client.submit(_run, sent, job, pure=False).result
 
 
-def _unpacked(function: bytes) -> Any:
-    unpacked = pickle.loads(function)
-    threadpool_limits(1, "blas")  # as in `Workers`, since the number of its threads changes its rounding
-    return unpacked
+def _run(function: Callable[[Any], Any], job: Any) -> Any:
+    _limit_blas()
+    return function(job)
+
+
+@cache
+def _limit_blas() -> None:
+    """As `Workers` does here. The number of its threads changes its rounding."""
+    threadpool_limits(1, "blas")
 
 
 @contextmanager
