@@ -2,14 +2,14 @@
 
 import numpy as np
 import polars as pl
-from aspect_scores import f1_scores, labelled_reviews
 from common import rows, run_parts
 from forum_labels import labelled_rows
+from labelled_sets import f1_scores, labelled_reviews
 from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
 import voxpop
+from voxpop.checking.rows import read_examples
 from voxpop.labels import OTHER, SENTIMENTS
-from voxpop.learning.rows import read_examples
 from voxpop.learning.training import judge_all
 from voxpop.opinions.targets import target_model
 from voxpop.work.workers import Workers

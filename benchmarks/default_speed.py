@@ -1,27 +1,22 @@
-"""Time and peak memory of the default model's commands, beside their peers."""
+"""The default model on real hotel reviews and laptop rows, beside its peers, and its start beside BERTopic's import."""
 
-import tempfile
+import statistics
 from pathlib import Path
 
 import polars as pl
-from common import FORUMS, hotel_reviews, measure, rows, run_parts
+from common import forget_texts, hotel_reviews, measure, rows, run_parts, scratch
 
-PEERS = Path(__file__).with_name("default_peers.py")
-SCRATCH = tempfile.TemporaryDirectory()
-OUT = Path(SCRATCH.name)
-
-
-def voxpop(name, *arguments):
-    figures = measure("-m", "voxpop", *arguments)
-    print("{}: {:.1f} s, {:.2f} GB".format(name, *figures), flush=True)
-    return figures[0]
+PEERS = Path(__file__).with_name("peers.py")
 
 
 def beside_peer(job, command, table, options):
-    table.write_ndjson(source := OUT / "rows.jsonl")
-    ours = voxpop(f"{command}, {len(table):,} rows", command, source, "-o", OUT / command)
-    seconds, memory = measure(PEERS, job, source, OUT / "peer.parquet", python=options.peer_python)
-    print(f"peer: {seconds:.1f} s, {memory:.2f} GB; voxpop is {seconds / ours:.1f}x as fast", flush=True)
+    with scratch() as folder:
+        table.write_ndjson(source := folder / "rows.jsonl")
+        forget_texts()
+        ours, memory = measure("-m", "voxpop", command, source, "-o", folder / command)
+        print(f"{command}, {len(table):,} rows: {ours:.1f} s, {memory:.2f} GB", flush=True)
+        theirs, memory = measure(PEERS, job, source, folder / "peer.parquet", python=options.peer_python)
+        print(f"peer: {theirs:.1f} s, {memory:.2f} GB; voxpop is {theirs / ours:.1f}x as fast", flush=True)
 
 
 def analyze(options):
@@ -33,19 +28,16 @@ def predict(options):
 
 
 def small(options):
-    voxpop("sample", "analyze", "--sample", "-o", OUT / "sample")
-    forum = ("analyze", options.data / f"{FORUMS['diabetes-heart']}.jsonl.gz", "--targets", "supplements")
-    voxpop("forum", *forum, "-o", OUT / "forum")
-    voxpop("forum, with --about", *forum, "--about", "diabetes", "-o", OUT / "forum")
-
-
-def large(options):
-    voxpop(
-        "50,000 reviews", "analyze", options.data / "reviews/amazon-supplements/reviews.jsonl.gz", "-o", OUT / "large"
-    )
+    """Other reviews each time, so that none is in the cache."""
+    with scratch() as folder:
+        reviews, times = pl.DataFrame(rows(options.data, "reviews/yelp-10k/reviews")), []
+        for ten in reviews.head(70).iter_slices(10):
+            ten.write_ndjson(folder / "ten.jsonl")
+            ours, _ = measure("-m", "voxpop", "analyze", folder / "ten.jsonl", "-o", folder / "out")
+            times.append((ours, measure("-c", "import bertopic", python=options.peer_python)[0]))
+        ours, theirs = map(statistics.median, zip(*times, strict=True))
+        print(f"ten reviews: {ours:.2f} s; import bertopic: {theirs:.2f} s; {theirs / ours:.1f}x", flush=True)
 
 
 if __name__ == "__main__":
-    with SCRATCH:
-        measure("-m", "voxpop", "analyze", "--sample", "-o", OUT / "first")  # the download, and compiling
-        run_parts(__doc__, small, analyze, predict, large)
+    run_parts(__doc__, small, analyze, predict)

@@ -9,7 +9,7 @@ from common import parser
 from forum_labels import labelled_rows
 from torch import nn
 
-from voxpop.learning.rows import read_examples
+from voxpop.checking.rows import read_examples
 from voxpop.learning.vectors import starting_vectors
 from voxpop.models.fogh.sequences import WORD_REACH, Sequences
 from voxpop.models.fogh.settings import Settings

@@ -12,13 +12,15 @@ from voxpop.reading.sources import read
 from voxpop.targets.lists import read_targets
 from voxpop.targets.matching import Matcher
 from voxpop.work import partitions
+from voxpop.work.workers import Workers
 
 ROUNDS = 3
 
 
 def ours(table, targets):
     """On one thread, from rows in memory to mentions. Building the matcher is part of it."""
-    matcher, documents = Matcher(targets), build_documents(table, forum=True)[0].filter(status="ok")
+    with Workers(1) as pool:
+        matcher, documents = Matcher(targets), build_documents(table, pool, forum=True)[0].filter(status="ok")
     return sum(matcher.find(part["text"].to_list())["counted"].sum() for part in partitions.of_documents(documents))
 
 
@@ -64,7 +66,7 @@ if __name__ == "__main__":
     for count in (1, 10):
         table = read([post for copy in range(count) for post in renamed(posts, copy)], {}, None)
         compare(
-            f"{len(table.own):,} posts",
+            f"{count * len(posts):,} posts",
             **{
                 "100 names": lambda table=table: ours(table, short),
                 "10,000 names": lambda table=table: ours(table, long),

@@ -12,14 +12,12 @@ from pathlib import Path
 
 import polars as pl
 
-from voxpop.cleaning.documents import build_documents, with_own_columns
+import voxpop
 from voxpop.cleaning.texts import readable
 from voxpop.errors import VoxpopError
-from voxpop.insights.facets import Facets
 from voxpop.reading.dates import calendar_days, in_order
 from voxpop.reading.lexicons import read_lexicon
 from voxpop.reading.ratings import to_stars
-from voxpop.reading.sources import read
 from voxpop.targets.lists import read_targets
 
 TESTS = Path(__file__).parents[1] / "tests"
@@ -67,10 +65,9 @@ def as_file(folder, name, text):
 def files(folder, pieces, trying):
     suffix = random.choice(list(FILES))
     trying += [suffix, damaged(random.choice(FILES[suffix]), pieces)]
-    rows = read(as_file(folder, f"a.{suffix}", trying[1]), {}, None)
-    documents = with_own_columns(build_documents(rows)[0], rows)
-    documents.write_parquet(folder / "documents.parquet")
-    Facets.of(documents, rows.roles, rows.rating_scale, [])
+    result = voxpop.analyze(as_file(folder, f"a.{suffix}", trying[1]), targets="zinc", model="lexicon", workers=1)
+    result.documents.write_parquet(folder / "documents.parquet")
+    assert len(result.summary)
 
 
 def markup(folder, pieces, trying):

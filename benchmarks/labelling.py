@@ -5,18 +5,18 @@ from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
-from aspect_scores import lay_out
 from common import rows, run_parts
+from labelled_sets import lay_out
 
 import voxpop
 from voxpop.checking.items import as_spans
+from voxpop.checking.rows import read_examples
 from voxpop.insights.checks import Checks
+from voxpop.insights.summary import votes
 from voxpop.labelling.active import BATCH, Pool
 from voxpop.labels import OTHER, SENTIMENTS
-from voxpop.learning.rows import read_examples
+from voxpop.models.scores import Scores
 from voxpop.opinions.targets import target_model
-from voxpop.scores import Scores
-from voxpop.summary import votes
 
 POOL, FIRST, SEEDS, TRIALS = 5000, 20, range(5), 200
 PEERS = ("BreakingTies", "LeastConfidence", "PredictionEntropy", "EmbeddingKMeans", "LightweightCoreset")

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 import polars as pl
-from aspect_scores import f1_scores, labelled_reviews
 from common import hotel_reviews, parser
-from peer import lda_and_vader
+from labelled_sets import f1_scores, labelled_reviews
+from lda_peer import lda_and_vader
 
 import voxpop
 from voxpop.learning.aspect_scores import AspectScores

@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +10,15 @@ import polars as pl
 from common import HOTELS, measure, parser
 
 import voxpop
-from voxpop.summary import tally
+from voxpop.insights.summary import tally
 
 ASPECTS = ("service", "rooms", "location", "cleanliness", "value")
 TRIALS = 100
 
 
 def part_of(result, documents):
-    return voxpop.Result.of(documents, result.opinions.join(documents, "doc_id", "semi"), result.model, result.run)
+    opinions = documents.select("doc_id").join(result.opinions, "doc_id", maintain_order="left_right")
+    return voxpop.Result.of(documents, opinions, result.model, result.run)
 
 
 def agreement(result):
@@ -32,7 +32,7 @@ def agreement(result):
 
 
 def coverage(result):
-    cast = result.insights.votes.filter(pl.col("aspect").is_in(ASPECTS))
+    cast = pl.concat(result.survey.casts()).filter(pl.col("aspect").is_in(ASPECTS))
     for size in (10, 30, 300):
         covered = []
         for own in cast.partition_by("aspect"):
@@ -59,7 +59,7 @@ def claims(result):
         lateness = pl.lit(pl.Series(np.random.default_rng(seed).normal(0, 0.4, len(drawn)))) - pl.col(
             "rating"
         ).mean().over("item")
-        mixed = replace(shuffled, documents=drawn.with_columns(date.sort().gather(lateness.rank("ordinal") - 1)))
+        mixed = part_of(result, drawn.with_columns(date.sort().gather(lateness.rank("ordinal") - 1)))
         found["only the mix changes"].append(len(mixed.insights.surviving["change"]) > 0)
         if seed < TRIALS // 4:
             soured = shuffled.documents.sort(date).tail(1000).sample(200, seed=seed)["doc_id"].implode()
@@ -68,7 +68,10 @@ def claims(result):
                 sentiment=pl.when(hit).then(pl.lit("negative")).otherwise("sentiment")
             )
             found["planted"].append(
-                "service" in replace(shuffled, opinions=opinions).insights.surviving["change"]["aspect"]
+                "service"
+                in voxpop.Result.of(shuffled.documents, opinions, result.model, result.run).insights.surviving[
+                    "change"
+                ]["aspect"]
             )
     for name, trials in found.items():
         print(f"{name}: a claim in {sum(trials)} of {len(trials)} reports", flush=True)

@@ -52,7 +52,7 @@ def long_reviews(options):
 
 def workers(options):
     with scratch() as folder, ExitStack() as running:
-        source = corpora.write_reviews(options.data, SHORT, 40_000, folder / "reviews.jsonl")
+        source = corpora.write_reviews(options.data, SHORT, 20_000, folder / "reviews.jsonl")
 
         def compared(name, *arguments):
             seconds = analyze(name, source, folder / name, *arguments)

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 import voxpop
+from voxpop.checking.rows import read_examples
 from voxpop.learning import splits
-from voxpop.learning.rows import read_examples
 from voxpop.models.arrays import unit_rows
 
 _EPOCHS = 20  # as many as inferring a vector takes

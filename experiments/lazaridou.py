@@ -12,8 +12,8 @@ import voxpop
 from voxpop.learning.aspect_scores import AspectScores
 
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
-from aspect_scores import labelled_reviews
 from common import hotel_reviews, parser
+from labelled_sets import labelled_reviews
 
 CORPUS, HER_ASPECTS, SUBSET_FOLDS = 13_559, 10, 7  # as in the thesis
 DRAWS = 10

@@ -13,8 +13,8 @@ from labellers import JARGON, forum, own_text, serving, truthfully
 from scipy.stats import binomtest
 
 import voxpop
+from voxpop.checking.rows import read_examples
 from voxpop.insights.checks import Checks
-from voxpop.learning.rows import read_examples
 
 SIDES = ("negative", "neutral", "positive")
 POSTS = forum(100, JARGON)

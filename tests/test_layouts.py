@@ -11,7 +11,7 @@ import pytest
 from xopen import xopen
 
 import voxpop
-from voxpop.learning.rows import read_examples
+from voxpop.checking.rows import read_examples
 from voxpop.reading.dates import calendar_days
 
 

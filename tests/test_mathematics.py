@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn import linear_model, metrics, naive_bayes, neural_network
 
-from voxpop.learning.rows import read_examples
+from voxpop.checking.rows import read_examples
 from voxpop.models.fogh.balance import balanced
 from voxpop.models.fogh.embeddings import Embeddings
 from voxpop.models.fogh.networks import Network
 from voxpop.models.fogh.paragraph_models import apply_layers, fit_layers
 from voxpop.models.fogh.sequences import Sequences
 from voxpop.models.fogh.settings import LSTMS, Settings
-from voxpop.scores import Scores
+from voxpop.models.scores import Scores
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1))

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import voxpop
-from voxpop.learning.rows import read_examples
+from voxpop.checking.rows import read_examples
 
 
 def threads(**columns):

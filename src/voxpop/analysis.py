@@ -7,23 +7,23 @@ from typing import Self
 
 import polars as pl
 
-from voxpop import corrections
 from voxpop.checking.items import RESERVED, items_of, random_sample
 from voxpop.checking.menus import comparable
 from voxpop.cleaning.own_columns import own_columns
-from voxpop.insights import findings
+from voxpop.insights import corrections, findings
 from voxpop.insights.checks import Checks
 from voxpop.insights.facets import choose_columns
+from voxpop.insights.summary import summarize, tally
 from voxpop.insights.survey import Survey
 from voxpop.insights.tables import Insights
 from voxpop.insights.words import telling_words
 from voxpop.labels import OTHER
 from voxpop.models import catalog
+from voxpop.models.chain import CUE_COLUMNS
 from voxpop.models.examples import ModelWithTargets
-from voxpop.models.lazaridou.model import CUE_COLUMNS, DiscourseModel
+from voxpop.models.lazaridou.model import DiscourseModel
 from voxpop.reading.columns import has_threads
 from voxpop.storage.labels import LABELS, RANDOM
-from voxpop.summary import summarize, tally
 from voxpop.work.parts import Parts
 
 

@@ -10,7 +10,6 @@ from pathlib import Path
 import polars as pl
 
 from voxpop.analysis import Run
-from voxpop.choosing import Choice, choose_model
 from voxpop.cleaning.documents import build_documents
 from voxpop.cleaning.language import FOREIGN
 from voxpop.cleaning.own_columns import with_own_columns
@@ -27,6 +26,7 @@ from voxpop.models.lazaridou.settings import PRESETS, Settings
 from voxpop.opinions import applying, encoded
 from voxpop.opinions import aspects as sampled
 from voxpop.opinions.aspect_lists import AspectSource, Seeds, read_aspects
+from voxpop.opinions.choosing import Choice, choose_model
 from voxpop.opinions.targets import LexiconSource
 from voxpop.options import check_choice, check_number, check_seed
 from voxpop.reading.dates import ORDERS

@@ -1,1 +1,1 @@
-"""People's labels beside a result: the items that they are on, and the answer that counts for each."""
+"""Labelled data: rows that mark targets, a result's items, and the answer that counts for each."""

@@ -25,12 +25,15 @@ from voxpop.cli.options import (
 from voxpop.errors import VoxpopError
 
 SAMPLE = Path(__file__).parents[1] / "sample" / "hotel_reviews.csv"
+SAMPLE_POSTS = SAMPLE.with_name("supplement_posts.csv")
 
 
 def analyze(
     out: Annotated[Path, typer.Option("--out", "-o", metavar="OUT", help="The folder for the report and tables.")],
     inputs: Annotated[list[Path] | None, typer.Argument(metavar="INPUT", help=INPUT_HELP)] = None,
-    sample: Annotated[bool, typer.Option("--sample", help="Analyse the bundled, model-written hotel reviews.")] = False,
+    sample: Annotated[
+        bool, typer.Option("--sample", help="Analyse model-written hotel reviews, or posts with --targets supplements.")
+    ] = False,
     aspects: Annotated[
         str | None,
         typer.Option(
@@ -83,7 +86,7 @@ def analyze(
     from voxpop.report import workbook
     from voxpop.storage.labels import Store
 
-    paths = inputs or [SAMPLE]
+    paths = inputs or [SAMPLE_POSTS if targets == "supplements" else SAMPLE]
     protect_folder([*paths, aspects, targets, lexicon], out, output.RESULT_FILES)
     workbook.is_due(out / output.WORKBOOK, excel)  # refuses before the work, not after
     Store(out).labels()  # likewise, if they are damaged

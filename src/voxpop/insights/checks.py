@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from voxpop.compiled import Doubles
+from voxpop.insights.summary import Z, net_interval, votes
 from voxpop.labels import OTHER, SENTIMENTS
-from voxpop.summary import Z, net_interval, votes
 
 FEWEST = 10  # labelled documents behind any figure
 _CHANCES = [f"p_{side}" for side in SENTIMENTS]

@@ -6,7 +6,7 @@ import polars as pl
 
 from voxpop.insights.facets import Facets
 from voxpop.insights.shifts import counts, independent, shift, tested
-from voxpop.summary import tally
+from voxpop.insights.summary import tally
 
 _ADDED = dict.fromkeys(("shift", "p"), pl.Float64)
 

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from voxpop.cleaning.documents import known_author
 from voxpop.cleaning.own_columns import written
+from voxpop.cleaning.statuses import known_author
 from voxpop.errors import VoxpopError
 from voxpop.insights.periods import Calendar
 from voxpop.reading.columns import Roles, as_text, find, has_threads

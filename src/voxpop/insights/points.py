@@ -6,8 +6,8 @@ from itertools import chain
 import polars as pl
 
 from voxpop.labels import OTHER
-from voxpop.text.tokens import APOSTROPHES
 from voxpop.text.wordlists import BARE_OPINIONS, FUNCTION_WORDS, NEGATIONS, POLARITY, WORD_CLASS
+from voxpop.text.words import quoted_words
 from voxpop.work.parts import Parts
 
 _SIDE = ("aspect", "sentiment")
@@ -61,15 +61,10 @@ def _drawn(polar: pl.DataFrame) -> pl.DataFrame:
     return polar.filter((pl.col("row") * _GOLDEN % 1).rank("ordinal").over("side") <= _SAMPLE)
 
 
-def _words(quote: pl.Expr) -> pl.Expr:
-    plain = quote.str.to_lowercase().str.replace_all(f"[{APOSTROPHES}]", "'")
-    return plain.str.extract_all(r"\w+(?:['-]\w+)*|[,;.!?()]")
-
-
 def _phrases(opinions: pl.DataFrame) -> pl.DataFrame:
     """Each `key` in each opinion: one content word, or two in either order. `first` and `last` place it there."""
     word, row, place = pl.col("word"), pl.col("row"), pl.col("place")
-    words = opinions.select("row", "side", "doc", own=_words(pl.col("name")), word=_words(pl.col("quote")))
+    words = opinions.select("row", "side", "doc", own=quoted_words(pl.col("name")), word=quoted_words(pl.col("quote")))
     words = words.with_columns(place=pl.int_ranges(word.list.len())).explode("word", "place")
     words = words.with_columns(clause=(word.is_in(_BREAKS) | (place == 0)).cum_sum())
     # "Not very clean" and "clean" are different points.
@@ -141,7 +136,7 @@ def _choose(phrases: pl.DataFrame, sample: pl.DataFrame) -> Iterator[tuple[int, 
 def _commonest_wording(uses: pl.DataFrame, sample: pl.DataFrame) -> pl.DataFrame:
     length = pl.col("last") - pl.col("first") + 1
     worded = uses.join(sample.select("row", "quote"), "row").with_columns(
-        point=_words(pl.col("quote")).list.slice(pl.col("first"), length).list.join(" "), length=length
+        point=quoted_words(pl.col("quote")).list.slice(pl.col("first"), length).list.join(" "), length=length
     )
     wordings = worded.group_by("side", "key", "point", "length").len()
     # "Thin walls" reads better than "walls were very thin".

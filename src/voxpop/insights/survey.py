@@ -8,9 +8,9 @@ from typing import Self
 import polars as pl
 
 from voxpop.insights.facets import Facets, facts_of
+from voxpop.insights.summary import counted, votes
 from voxpop.labels import ANALYSED
 from voxpop.reading.columns import Roles
-from voxpop.summary import counted, votes
 from voxpop.work.parts import Parts
 from voxpop.work.scratch import Scratch
 

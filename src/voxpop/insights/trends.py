@@ -5,7 +5,7 @@ import polars as pl
 
 from voxpop.compiled import Doubles
 from voxpop.insights.shifts import NET, counts, independent, shift, tested
-from voxpop.summary import tally
+from voxpop.insights.summary import tally
 
 _ADDED = dict.fromkeys(("net_adjusted", "shift", "p"), pl.Float64)
 

@@ -10,10 +10,10 @@ import polars as pl
 from voxpop.checking.items import RESERVED, items_of
 from voxpop.checking.majority import majority
 from voxpop.checking.menus import asked_under
+from voxpop.checking.rows import read_examples
 from voxpop.errors import VoxpopError
 from voxpop.labelling.exporting import OWN
 from voxpop.labels import CLASSES, SENTIMENTS
-from voxpop.learning.rows import read_examples
 from voxpop.reading.columns import as_text, simplify
 from voxpop.reading.sources import Source, tables
 from voxpop.result import load

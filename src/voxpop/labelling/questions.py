@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from voxpop import corrections
 from voxpop.errors import VoxpopError
+from voxpop.insights import corrections
 from voxpop.labels import OTHER, SENTIMENTS
 from voxpop.models.examples import ModelWithTargets
 from voxpop.result import Result

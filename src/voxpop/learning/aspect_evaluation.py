@@ -5,7 +5,6 @@ from typing import Any
 
 import polars as pl
 
-import voxpop
 from voxpop.errors import VoxpopError
 from voxpop.labels import DEFAULT
 from voxpop.learning.aspect_scores import FOLDS, AspectScores
@@ -16,8 +15,10 @@ from voxpop.models.examples import ModelWithTargets
 from voxpop.models.fogh.settings import LEXICONS
 from voxpop.models.lazaridou.settings import Settings
 from voxpop.opinions.aspect_lists import AspectSource, read_aspects
+from voxpop.pipeline import analyze
 from voxpop.reading.columns import NoText
 from voxpop.reading.sources import Source, read
+from voxpop.result import Result
 from voxpop.storage.model import ModelSource, name_or_model
 from voxpop.work.workers import Progress
 
@@ -28,7 +29,7 @@ _MODELS = (DEFAULT, *ASPECT_MODELS)
 class AspectEvaluation:
     model: str
     scores: AspectScores
-    result: "voxpop.Result"  # of any unlabelled reviews, then the labelled ones
+    result: Result  # of any unlabelled reviews, then the labelled ones
 
     def to_dict(self) -> dict[str, Any]:
         scores = self.scores
@@ -60,9 +61,7 @@ def evaluate_aspects(
     reviews = labelled.reviews
     if unlabelled is not None:
         reviews = pl.concat([_to_fit_on(unlabelled), reviews], how="diagonal")
-    result = voxpop.analyze(
-        reviews, aspects=wanted, model=chosen, preset=preset, rating_scale=5, seed=seed, progress=progress
-    )
+    result = analyze(reviews, aspects=wanted, model=chosen, preset=preset, rating_scale=5, seed=seed, progress=progress)
     segments = predictions(labelled, result.documents.tail(len(labelled.reviews)), result.opinions)
     if named := isinstance(wanted, dict):
         segments = segments.with_columns(pl.col("aspect").str.to_lowercase())

@@ -7,22 +7,22 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from voxpop.checking.rows import read_examples
 from voxpop.errors import VoxpopError
 from voxpop.labels import CLASSES, DEFAULT
 from voxpop.learning import splits
 from voxpop.learning.aspect_evaluation import AspectEvaluation, evaluate_aspects
 from voxpop.learning.labelled_reviews import LabelledReviews
-from voxpop.learning.rows import read_examples
 from voxpop.learning.training import Trainer, judge_all, labelled
 from voxpop.models.catalog import ASPECT_MODELS, TRAINED_MODELS
 from voxpop.models.examples import Examples, TargetModel
 from voxpop.models.fogh.settings import LEXICONS, PRESETS
 from voxpop.models.lazaridou.settings import Settings
+from voxpop.models.scores import Scores
 from voxpop.opinions.aspect_lists import AspectSource
 from voxpop.opinions.targets import LexiconSource, target_model
 from voxpop.options import check_choice, check_number
 from voxpop.reading.sources import Source
-from voxpop.scores import Scores
 from voxpop.storage.model import ModelSource, name_or_model
 from voxpop.work.workers import Progress, Workers, silent
 

@@ -9,11 +9,11 @@ from typing import cast
 import numpy as np
 import polars as pl
 
-from voxpop import corrections
 from voxpop.checking.items import SPAN, as_examples, as_spans, posts_of
 from voxpop.checking.majority import majority
 from voxpop.checking.menus import in_present_names
 from voxpop.errors import VoxpopError
+from voxpop.insights import corrections
 from voxpop.insights.checks import FEWEST
 from voxpop.labelling.exporting import as_rows
 from voxpop.labels import OTHER

@@ -6,12 +6,12 @@ from typing import Any
 
 import polars as pl
 
+from voxpop.checking.rows import read_examples
 from voxpop.errors import VoxpopError
 from voxpop.extras import require_extra
 from voxpop.files.output import result_folder
 from voxpop.labels import CLASSES, DEFAULT
 from voxpop.learning import splits
-from voxpop.learning.rows import read_examples
 from voxpop.models.catalog import TRAINED_MODELS, Model
 from voxpop.models.encoder.bases import SMALL, Base, choose_base
 from voxpop.models.encoder.targets import EncoderModel

@@ -9,8 +9,8 @@ from voxpop.errors import VoxpopError
 from voxpop.labels import OPINION_COLUMNS
 from voxpop.models.lazaridou.model import DiscourseModel
 from voxpop.models.lazaridou.settings import Settings
-from voxpop.models.lazaridou.stream import Stream
 from voxpop.segmenting.segmenter import Segments, split
+from voxpop.segmenting.stream import Stream
 from voxpop.work import partitions
 from voxpop.work.parts import Parts
 from voxpop.work.workers import Workers

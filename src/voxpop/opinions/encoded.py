@@ -9,10 +9,10 @@ from voxpop.models.encoder.adapters import Adapter
 from voxpop.models.encoder.aspects import AspectModel
 from voxpop.models.encoder.discovery import discover
 from voxpop.models.encoder.evidence import Evidence, Items, of_segments
-from voxpop.models.lazaridou.stream import Stream
 from voxpop.opinions.aspect_lists import Seeds
 from voxpop.opinions.aspects import as_opinions, stream_to_fit
 from voxpop.segmenting.segmenter import Segments, split
+from voxpop.segmenting.stream import Stream
 from voxpop.work import partitions
 from voxpop.work.parts import Parts
 from voxpop.work.workers import Workers

@@ -9,13 +9,13 @@ import polars as pl
 
 from voxpop.analysis import Analysis
 from voxpop.cleaning.own_columns import written
+from voxpop.insights.summary import SIDE
 from voxpop.insights.wording import shortened
 from voxpop.labels import SENTIMENTS
 from voxpop.reading.columns import has_threads
 from voxpop.report import sampling
 from voxpop.report.quotes import best_first
 from voxpop.report.sampling import PART, Shown
-from voxpop.summary import SIDE
 
 _FACTS = ("item", "rating", "date")  # shown after a document's id
 _LONGEST_FACT = 200

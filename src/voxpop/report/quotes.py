@@ -1,13 +1,13 @@
 """Which quotes read best, and which of them stand for a side of an aspect."""
 
-import re
 from collections.abc import Iterator
 
 import polars as pl
 
+from voxpop.insights.summary import SIDE
 from voxpop.labels import OTHER, SENTIMENTS
-from voxpop.summary import SIDE
 from voxpop.text.wordlists import FUNCTION_WORDS, POLARITY
+from voxpop.text.words import quoted_words
 from voxpop.work.parts import Parts
 
 _SHORTEST, _LONGEST = 25, 160  # characters that read well alone
@@ -21,8 +21,9 @@ def best_first(opinions: pl.DataFrame) -> pl.DataFrame:
     """Readable, confident quotes with a polar word of their side. Ties fall at random: the surest are all alike."""
     quote = pl.col("quote")
     sureness = pl.max_horizontal(f"p_{name}" for name in SENTIMENTS) * pl.col("p_aspect").fill_null(1)
-    words = quote.str.to_lowercase().str.extract_all(r"[\w'-]+")
-    takes_side = words.list.eval(pl.element().replace_strict(POLARITY, default=0)).list.sum().sign() == SIDE
+    takes_side = (
+        quoted_words(quote).list.eval(pl.element().replace_strict(POLARITY, default=0)).list.sum().sign() == SIDE
+    )
     readable = quote.str.len_chars().is_between(_SHORTEST, _LONGEST) & ~quote.str.contains(r"[\p{Han}\x{fffd}]")
     merit = 2 * readable + sureness.clip(upper_bound=0.85) + 0.2 * takes_side + 0.1 * quote.str.contains(r"^\p{Lu}")
     return opinions.sort(-merit, pl.int_range(pl.len()).shuffle(seed=0))
@@ -39,7 +40,11 @@ def featured(everything: Parts, points: pl.DataFrame) -> pl.DataFrame:
     places = pl.concat([points, spare], how="diagonal")
     tried = places.with_row_index("place").explode("rows").select("place", "point", row="rows")
     ranked = best_first(tried.join(opinions, "row", maintain_order="left")).sort("place", maintain_order=True)
-    chosen = (row for own in ranked.partition_by(side) for row in _unlike(own))
+    chosen = (
+        row
+        for own in ranked.with_columns(words=quoted_words(pl.col("quote"))).partition_by(side)
+        for row in _unlike(own)
+    )
     table = pl.DataFrame(list(chosen), _FEATURED, orient="row")
     counts = points.select(*side, "point", "documents")
     table = table.join(counts, [*side, "point"], "left", maintain_order="left")
@@ -50,10 +55,10 @@ def _unlike(ranked: pl.DataFrame) -> Iterator[tuple[str, str, str | None, int | 
     said: dict[str, set[str]] = {}
     side = ranked["aspect"][0], ranked["sentiment"][0]
     for (point,), tried in ranked.group_by("point", maintain_order=True):
-        for row, doc_id, quote in tried.select("row", "doc_id", "quote").iter_rows():
+        for row, doc_id, listed in tried.select("row", "doc_id", "words").iter_rows():
             if point is None and len(said) >= _FEWEST:
                 return
-            words = set(re.findall(r"[\w']+", quote.lower())) - FUNCTION_WORDS
+            words = {word for word in listed if word[0].isalnum()} - FUNCTION_WORDS
             if doc_id not in said and all(
                 len(words & other) <= _ALIKE * len(words) - (not words) for other in said.values()
             ):

@@ -1,4 +1,4 @@
-"""Texts as the lists of words and marks that the target models read."""
+"""Texts as the lists of words and marks that models and the report count."""
 
 from collections.abc import Sequence
 
@@ -20,6 +20,12 @@ def as_words(texts: Sequence[str] | pl.Series) -> pl.Series:
         text = text.str.replace_all(pattern, f" [{name}] ")
     text = text.str.to_lowercase().str.replace_all(f"[{APOSTROPHES}]", "'").str.replace_all(_REPEATED_PUNCTUATION, "$1")
     return pl.Series("words", texts, pl.String).to_frame().select(text.str.extract_all(_WORD)).to_series()
+
+
+def quoted_words(quote: pl.Expr) -> pl.Expr:
+    """For readers, so with its hyphens and no placeholders, and with the marks that end a clause."""
+    plain = quote.str.to_lowercase().str.replace_all(f"[{APOSTROPHES}]", "'")
+    return plain.str.extract_all(r"\w+(?:['-]\w+)*|[,;.!?()]")
 
 
 def count_simplified(texts: pl.Series) -> dict[str, int]:

@@ -18,7 +18,7 @@ from voxpop.models.encoder.discourse import Links, class_names
 from voxpop.models.encoder.evidence import Evidence, Items, of_names
 from voxpop.models.examples import Data
 from voxpop.models.head import fit_head
-from voxpop.models.lazaridou.stream import Stream
+from voxpop.segmenting.stream import Stream
 
 _HANDICAP = 0.8  # of `other`, in logits, which wins too often on real text
 _TONE, _USUAL_TONE = 1.25, 0.2  # the pull of a document's net sentiment, in logits, and the net that has none

@@ -7,13 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from voxpop.labels import OTHER
-from voxpop.models.lazaridou.naming import VAGUE, noun_signs
-from voxpop.models.lazaridou.stream import Stream
+from voxpop.models.nouns import DETERMINERS, VAGUE, noun_signs
+from voxpop.segmenting.stream import Stream
 from voxpop.text.wordlists import FUNCTION_WORDS, POLARITY, WORD_CLASS
 
 HEADINGS = Path(__file__).with_name("headings.txt")
 _NOUNS, _COMPOUNDS = 150, 40
-_DETERMINERS = {word for word, group in WORD_CLASS.items() if group in ("article", "possessive")}
 
 
 @cache
@@ -32,7 +31,7 @@ def own_nouns(stream: Stream) -> list[str]:
     nouns = [stream.forms[at] for at in np.argsort(-surety, kind="stable")[:_NOUNS] if surety[at] >= 2]
 
     # As in "the front desk was", but not "was top notch" or "a top notch hotel"
-    opens = fit & stream.follows(stream.among(_DETERMINERS))
+    opens = fit & stream.follows(stream.among(DETERMINERS))
     compound = fit & stream.follows(opens) & ~stream.precedes(content)
     pairs = Counter(
         f"{stream.forms[stream.words[at - 1]]} {stream.forms[stream.words[at]]}" for at in np.flatnonzero(compound)

@@ -8,8 +8,7 @@ import polars as pl
 
 from voxpop.compiled import Doubles, Floats, Ints
 from voxpop.models import chain
-from voxpop.models.lazaridou.model import CUE_COLUMNS
-from voxpop.models.lazaridou.stream import Stream
+from voxpop.segmenting.stream import Stream
 from voxpop.text.wordlists import WORD_CLASS
 
 _GROUPS = ("and", "but", "so", "concession", "subordinator", "relative", "that", "to", "linking_adverb", "adverb")
@@ -52,7 +51,7 @@ class Links:
             for cue in np.argsort(-self.counts[:, kind] * np.log(lifts[:, kind]), kind="stable")[:_TOP_CUES].tolist()
             if cue and lifts[cue, kind] > 1.15
         ]
-        return pl.DataFrame(rows, CUE_COLUMNS, orient="row")
+        return pl.DataFrame(rows, chain.CUE_COLUMNS, orient="row")
 
     def _usual(self) -> Doubles:
         usual: Doubles = (self.counts.sum(0) + _PRIOR * self.by_chance) / (self.counts.sum() + _PRIOR)

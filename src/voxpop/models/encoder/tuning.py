@@ -18,7 +18,7 @@ from voxpop.models.encoder.readings import plan
 from voxpop.models.encoder.stretches import Speller
 from voxpop.models.encoder.targets import EncoderModel
 from voxpop.models.examples import Examples
-from voxpop.scores import Scores
+from voxpop.models.scores import Scores
 from voxpop.work.workers import Progress
 
 _STRETCHES = 16  # in a batch

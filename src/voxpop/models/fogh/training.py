@@ -16,7 +16,7 @@ from voxpop.models.fogh.lstm import LstmModel, apply_network
 from voxpop.models.fogh.networks import Network
 from voxpop.models.fogh.sequences import Sequences
 from voxpop.models.fogh.settings import Settings
-from voxpop.scores import Scores
+from voxpop.models.scores import Scores
 from voxpop.work.workers import Progress
 
 BATCH = 32

@@ -12,8 +12,8 @@ from voxpop.models.lazaridou.naming import name_aspects
 from voxpop.models.lazaridou.priors import Priors, cue_model, sentiment_lift
 from voxpop.models.lazaridou.sampler import Sampler, Tallies
 from voxpop.models.lazaridou.settings import Settings
-from voxpop.models.lazaridou.stream import Stream
 from voxpop.models.lazaridou.vocabulary import NO_CUE, Vocabulary
+from voxpop.segmenting.stream import Stream
 from voxpop.work.workers import Workers
 
 USUAL_ASPECTS = 10

@@ -13,13 +13,12 @@ from voxpop.models import chain
 from voxpop.models.lazaridou.corpus import Corpus
 from voxpop.models.lazaridou.naming import most_telling, reads_alone
 from voxpop.models.lazaridou.settings import Settings
-from voxpop.models.lazaridou.stream import Stream
 from voxpop.models.lazaridou.vocabulary import LONGEST_CUE, Vocabulary
+from voxpop.segmenting.stream import Stream
 
 _SURE_ENOUGH = 0.3  # a segment with no aspect this likely goes to `other`
 _KEYWORDS, _KEYWORD_SHARE = 40, 0.6  # an aspect's commonest words are its keywords, if it holds this share of them
 _TOP_WORDS, _TOP_CUES = 12, 20
-CUE_COLUMNS = {"discourse": pl.String, "cue": pl.String, "share": pl.Float64}
 
 
 class Parameters(NamedTuple):
@@ -145,7 +144,7 @@ class DiscourseModel:
             for kind, name in enumerate(chain.CLASSES)
             for cue in most_telling(counts[:, kind], uses, _TOP_CUES)
         ]
-        return pl.DataFrame(rows, CUE_COLUMNS, orient="row")
+        return pl.DataFrame(rows, chain.CUE_COLUMNS, orient="row")
 
     def to_data(self) -> tuple[dict[str, Any], dict[str, Floats]]:
         """The model as plain values and arrays."""

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from voxpop.compiled import Doubles, Flags, Floats, Ints
+from voxpop.compiled import Doubles, Flags, Floats
 from voxpop.labels import OTHER
-from voxpop.models.lazaridou.stream import Stream
 from voxpop.models.lazaridou.vocabulary import NEGATED, Vocabulary
+from voxpop.models.nouns import VAGUE, noun_signs
+from voxpop.segmenting.stream import Stream
 from voxpop.text.wordlists import FUNCTION_WORDS, POLARITY, WORD_CLASS
 
 _SECOND_NAME = 0.6  # a word this close to the best one joins the name
-VAGUE = {"minute", "hour", "day", "night", "week", "month", "year", "time", "thing", "way", "part", "people", "review"}
 _OWNERSHIP = 0.5  # how much a word's being this aspect's own counts, beside its frequency
 _COMPOUND = 0.5  # "desk" is named "front desk" if it follows "front" this often
 
@@ -53,17 +53,6 @@ def _noun_share(stream: Stream, terms: np.ndarray, content: Flags, size: int) ->
     share = np.bincount(terms[content], signs[content], size) / (np.bincount(terms[content], minlength=size) + 1)
     capped: Doubles = np.clip(share, 0.01, 0.2)
     return capped
-
-
-def noun_signs(stream: Stream, content: Flags) -> Ints:
-    """For each word, 1 where it stands as in "the _ of" or "_ was", and -1 as in "was _" or "very _"."""
-
-    def of_class(*groups: str) -> Flags:
-        return stream.among({word for word, group in WORD_CLASS.items() if group in groups})
-
-    determined = stream.follows(of_class("article", "possessive")) & ~stream.precedes(content)
-    descriptive = stream.follows(of_class("be", "degree"))
-    return (determined | stream.precedes(of_class("be"))).astype(np.int32) - descriptive
 
 
 def reads_alone(term: str) -> bool:

@@ -1,8 +1,7 @@
-"""The peer pipeline: tomotopy's LDA over sentences, and VADER. As a command: python peer.py FILE OUT.parquet"""
+"""The peer pipeline: tomotopy's LDA over sentences, and VADER."""
 
 import os
 import re
-import sys
 import warnings
 
 import polars as pl
@@ -29,7 +28,3 @@ def lda_and_vader(reviews: pl.DataFrame, seed: int = 0, topics: int = 10, sweeps
     found = (str(document.get_topic_dist().argmax()) for document in model.docs)
     opinions = [(*sentence, next(found) if has_words else "other") for *sentence, has_words in sentences]
     return pl.DataFrame(opinions, ["doc_id", "start", "end", "sentiment", "aspect"], orient="row")
-
-
-if __name__ == "__main__":
-    lda_and_vader(pl.read_ndjson(sys.argv[1])).write_parquet(sys.argv[2])

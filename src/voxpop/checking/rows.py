@@ -4,8 +4,9 @@ from collections import Counter
 
 import polars as pl
 
-from voxpop.cleaning.documents import DELETED, check_lengths
+from voxpop.cleaning.documents import check_lengths
 from voxpop.cleaning.texts import readable
+from voxpop.cleaning.titles import DELETED
 from voxpop.errors import VoxpopError
 from voxpop.labels import SENTIMENTS
 from voxpop.models.examples import Examples

@@ -1,0 +1,37 @@
+"""Each document's final text, and whether it is analysed. Both depend on what else its author wrote."""
+
+import polars as pl
+
+from voxpop.cleaning.language import with_language_status
+from voxpop.cleaning.signatures import without_signatures
+from voxpop.cleaning.titles import DELETED, joined_text
+from voxpop.labels import ANALYSED
+
+_NOBODY = ("", "[deleted]", "[removed]", "deleted", "anonymous", "anon", "guest", "unknown", "n/a", "none", "null", "-")
+_STAND_IN_NAME = r"^(?:an? )?(?:\w+ )?(?:customer|user|member|travell?er|reviewer)$"  # "Amazon Customer"
+
+
+def known_author() -> pl.Expr:
+    name = pl.col("author").str.to_lowercase()
+    return pl.when(~name.is_in(_NOBODY) & ~name.str.contains(_STAND_IN_NAME)).then("author")
+
+
+def settled(forum: bool, english: bool, fields: pl.DataFrame) -> pl.DataFrame:
+    """`text`, `quoted`, `status`, and whether it was `signed`. `fields` hold all of an author's rows on an item."""
+    text = pl.col("text")
+    unsigned = without_signatures(fields.select("text", "item", "author")) if forum else text
+    fields = fields.with_columns(text=unsigned, signed=text != unsigned).with_columns(text=joined_text())
+    repost = pl.col("author").is_not_null() & ~pl.struct("author", "item", "text").is_first_distinct()
+    status = (
+        pl.when(pl.col("skipped").is_not_null())
+        .then("skipped")
+        .when(text.str.strip_chars() == "")
+        .then(pl.when(pl.col("quoted").is_null()).then(pl.lit("empty")).otherwise(pl.lit("only_quotes")))
+        .when(text.str.contains(DELETED))
+        .then(pl.lit("deleted"))
+        .when(pl.col("repeated") | repost)
+        .then(pl.lit("repost"))
+        .otherwise(pl.lit(ANALYSED))
+    )
+    documents = fields.select(text, "quoted", "signed", status=status)
+    return with_language_status(documents) if english else documents
