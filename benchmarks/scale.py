@@ -31,7 +31,6 @@ def forum(options):
             source = corpora.write_posts(options.data, count, folder / "posts.jsonl")
             analyze(f"{count:,} posts", source, folder / "out", "--targets", "supplements", watch=True)
             print(f"  with a mention: {voxpop.load(folder / 'out').opinions['doc_id'].n_unique() / count:.1%}")
-            print("  voxpop report: {:.1f} s, {:.2f} GB".format(*measure("-m", "voxpop", "report", folder / "out")))
 
 
 def reviews(options):

@@ -2,9 +2,11 @@
 
 import gzip
 import json
+import os
 import pickle
 import random
 import re
+import threading
 from pathlib import Path
 
 import polars as pl
@@ -50,7 +52,7 @@ def scattered_posts(seed, links):
             "title": f"Zinc topic {thread}",
             "text": f"{chance.choice(SAID)} {chance.choice(SAID)}{signature}",
         }
-        posts.append(post)
+        posts.append(post | ({"date": None} if number % 5 == 0 else {}))
     posts = [*posts[:-20], *posts[-17:], posts[3], posts[80] | {"text": "Zinc again."}]
     chance.shuffle(posts)
     posts[-1] |= {"late": [1, 2]}
@@ -139,6 +141,48 @@ def test_each_format_reads_the_same_in_blocks(reviews, tiny_parts, tmp_path, nam
     tiny_parts(2000)
     assert len(whole.documents) >= 40
     same(voxpop.analyze(source, targets="zinc", model="lexicon"), whole)
+
+
+KINDS = [None, "s", True, 1, 1.5, ["v"], [{}], [{"a": 1}], {}, {"k": "v"}, {"k": 1}, {"j": [2]}]
+
+
+@pytest.mark.parametrize("early", KINDS, ids=json.dumps)
+def test_a_column_may_change_its_kind_between_blocks(jsonl, tiny_parts, early):
+    tiny_parts(1)
+    rows = [
+        {"text": "Good", **{f"c{at}": each for at, each in enumerate(kinds)}} for kinds in ([early] * len(KINDS), KINDS)
+    ]
+    kept = voxpop.analyze(jsonl(rows), targets="zinc", model="lexicon").documents.to_dicts()
+
+    def content(value):
+        """Its keys and values, whether it stayed an object or became text."""
+        if isinstance(value, dict):
+            value = {key: each for key, each in value.items() if each is not None}
+        return set(re.findall(r"[A-Za-z]+|[1-9]", str(value))) - {"None", "a"}
+
+    for given, found in zip(rows, kept, strict=True):
+        assert {name: content(found[name]) for name in given} == {name: content(given[name]) for name in given}
+
+
+def test_a_late_text_column_is_not_passed_over(jsonl, tiny_parts):
+    tiny_parts()
+    rows = [
+        {"body": None if n < 60 else "Zinc is good", "note": f"This is my note number {n} for you"} for n in range(90)
+    ]
+    assert voxpop.analyze(jsonl(rows), targets="zinc", model="lexicon").run.columns["text"] == "body"
+
+
+def test_one_long_line_of_json_may_end_in_blank_lines(tmp_path, tiny_parts):
+    tiny_parts(5)
+    (tmp_path / "a.json").write_text('["Zinc is good", "So is kelp"]\n\n\n')
+    assert len(voxpop.analyze(tmp_path / "a.json", targets="zinc", model="lexicon").documents) == 2
+
+
+def test_a_named_pipe_is_read_afresh(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    for text in ("Zinc is good", "Zinc is evil"):
+        threading.Thread(target=pipe.write_text, args=[text]).start()
+        assert voxpop.analyze(pipe, targets="zinc", model="lexicon").documents["text"].to_list() == [text]
 
 
 @pytest.mark.parametrize(

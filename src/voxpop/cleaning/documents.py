@@ -53,7 +53,9 @@ def build_documents(
     removed.update(signatures=signed, reposts=reposts)
 
     documents = facts.select(*ORIGIN, "stars").beside(
-        ids.select("doc_id"), places.select("thread", "place", "follows"), final.select("text", "status", "quoted")
+        ids.select("doc_id"),
+        places.select("thread", "place", "follows"),
+        texts.beside(final).select("status", "quoted", text=pl.coalesce("changed", "text")),
     )
     return documents, dict(sorted((+removed).items()))
 

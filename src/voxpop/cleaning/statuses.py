@@ -17,9 +17,12 @@ def known_author() -> pl.Expr:
 
 
 def settled(forum: bool, english: bool, fields: pl.DataFrame) -> pl.DataFrame:
-    """`text`, `quoted`, `status`, and whether it was `signed`. `fields` hold all of an author's rows on an item."""
+    """The `status`, whether it was `signed`, and the text if it `changed`: most need not be sent back.
+
+    `fields` hold all of an author's rows on an item.
+    """
     text = pl.col("text")
-    unsigned = without_signatures(fields.select("text", "item", "author")) if forum else text
+    given, unsigned = fields["text"], without_signatures(fields.select("text", "item", "author")) if forum else text
     fields = fields.with_columns(text=unsigned, signed=text != unsigned).with_columns(text=joined_text())
     repost = pl.col("author").is_not_null() & ~pl.struct("author", "item", "text").is_first_distinct()
     status = (
@@ -33,5 +36,6 @@ def settled(forum: bool, english: bool, fields: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("repost"))
         .otherwise(pl.lit(ANALYSED))
     )
-    documents = fields.select(text, "quoted", "signed", status=status)
-    return with_language_status(documents) if english else documents
+    documents = fields.select(text, "signed", status=status)
+    documents = with_language_status(documents) if english else documents
+    return documents.with_columns(changed=pl.when(text != given).then(text)).drop("text")

@@ -10,6 +10,7 @@ import polars as pl
 from voxpop.labels import DEFAULT
 from voxpop.models import catalog
 from voxpop.models.encoder.aspects import AspectModel
+from voxpop.models.encoder.running import runner
 from voxpop.models.examples import ModelWithTargets
 from voxpop.opinions import aspects, encoded, targets
 from voxpop.targets.matching import Matcher
@@ -35,7 +36,7 @@ def apply(
         find, jobs = partial(encoded.find_opinions, model), partitions.of_documents(documents, partitions.FOR_SEGMENTS)
     else:
         find, jobs = partial(aspects.find_opinions, model), partitions.of_documents(documents)
-    checkpoints = Checkpoints(resume, version("voxpop") + catalog.digest(model)) if resume else None
+    checkpoints = Checkpoints(resume, f"{version('voxpop')} {catalog.digest(model)} {runner()}") if resume else None
     return pool.stream(partial(_traced, find), jobs, "Labelling", rows, len, checkpoints)
 
 

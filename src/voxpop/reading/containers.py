@@ -1,15 +1,12 @@
 """The files behind a path: itself, those of a folder or a zip archive, or standard input. They come decompressed."""
 
-import atexit
 import io
-import os
-import shutil
 import sys
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import lru_cache, partial
 from pathlib import Path, PurePath
 from typing import IO, AnyStr
 
@@ -19,7 +16,7 @@ from xopen import xopen
 from voxpop.errors import VoxpopError
 from voxpop.reading.columns import NoText
 from voxpop.work import parts
-from voxpop.work.scratch import nameless_file
+from voxpop.work.scratch import rereadable
 
 STANDARD_INPUT = Path("-")
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
@@ -97,34 +94,24 @@ def read_text(path: Path) -> str:
 
 
 def _file_at(path: Path) -> File:
+    if path == STANDARD_INPUT:
+        return _standard_input(sys.stdin.buffer)
     try:
-        if path != STANDARD_INPUT and (path.is_file() or path.is_dir()):
+        if path.is_file():
             plain = None if path.suffix.lower() in _COMPRESSIONS else path
             return File(str(path), _suffix(path), path.stat().st_size, lambda: path.open("rb"), plain)
-        copy = _copy_of(sys.stdin.buffer if path == STANDARD_INPUT else (path, path.stat().st_ino))
+        with path.open("rb") as pipe:
+            return File(str(path), _suffix(path), *rereadable(pipe))
     except FileNotFoundError as error:
         raise VoxpopError(f"There is no file {path}; check the path.") from error
     except OSError as error:
         raise _unreadable(path, error) from error
 
-    def reopened() -> IO[bytes]:
-        copy.seek(0)
-        return os.fdopen(os.dup(copy.fileno()), "rb")
 
-    return File("Standard input" if path == STANDARD_INPUT else str(path), _suffix(path), copy.seek(0, 2), reopened)
-
-
-@cache
-def _copy_of(pipe: IO[bytes] | tuple[Path, int]) -> IO[bytes]:
-    """A file is read more than once, and a pipe gives its bytes once."""
-    atexit.register((copy := nameless_file()).close)
-    if isinstance(pipe, tuple):
-        with pipe[0].open("rb") as named:
-            shutil.copyfileobj(named, copy)
-    else:
-        shutil.copyfileobj(pipe, copy)
-    copy.flush()
-    return copy
+@lru_cache(maxsize=1)
+def _standard_input(pipe: IO[bytes]) -> File:
+    """`predict` asks for it twice."""
+    return File("Standard input", "", *rereadable(pipe))
 
 
 def _suffix(path: PurePath) -> str:

@@ -47,24 +47,38 @@ def in_blocks(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
     return merged(chain([table.head(0).collect() if first is None else first], batches))
 
 
-def on_one_schema(tables: Sequence[Parts]) -> Parts:
+def on_one_schema(tables: Sequence[Parts], source: str) -> Parts:
     """All their parts, each with every column. A column whose kinds cannot be reconciled becomes text."""
     parts = Parts([load for table in tables for load in table.loads])
     if len(parts) == 1:
         return parts
     kinds = {tuple(part.schema.items()): part.clear() for part in parts}.values()
-    clashing = []
-    for name in dict.fromkeys(name for kind in kinds for name in kind.columns):
-        try:
-            pl.concat((kind[name].to_frame() for kind in kinds if name in kind), how="vertical_relaxed")
-        except pl.exceptions.PolarsError:
-            clashing.append(name)
+    names = dict.fromkeys(name for kind in kinds for name in kind.columns)
+    check_width(len(names), source)
+    clashing = [name for name in names if not _fit_together([kind.schema[name] for kind in kinds if name in kind])]
 
     def reconciled(part: pl.DataFrame) -> pl.DataFrame:
-        return part.with_columns(as_texts(part[name]) for name in clashing if name in part)
+        return part.with_columns(
+            as_texts(part[name]) for name in clashing if name in part and part[name].dtype != pl.String
+        )
 
     empty = pl.concat(map(reconciled, kinds), how="diagonal_relaxed")
     return parts.map(lambda part: pl.concat([empty, reconciled(part)], how="diagonal_relaxed"))
+
+
+def _fit_together(given: list[Any]) -> bool:
+    """Whether one type holds them all with nothing lost. polars would also make text of an object, without its keys."""
+    kinds = [kind for kind in given if kind != pl.Null]
+    if all(kind == kinds[0] for kind in kinds) or all(kind.is_numeric() for kind in kinds):
+        return True
+    if all(kind == pl.List for kind in kinds):
+        return _fit_together([kind.inner for kind in kinds])
+    if all(kind == pl.Struct for kind in kinds):
+        fields = [kind.to_schema() for kind in kinds]
+        names = {name for each in fields for name in each}
+        inner = ([each[name] for each in fields if name in each] for name in names)
+        return len(names) <= _MOST_FIELDS and all(map(_fit_together, inner))
+    return False
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -89,6 +103,8 @@ def too_deep(source: str) -> VoxpopError:
 
 def _typed(values: list[Any], source: str) -> pl.Series:
     kinds = set(map(type, values)) - {type(None)}
+    if kinds == {dict} and not any(values):  # it would be text, and so spoil a column whose other blocks have keys
+        return pl.Series([None] * len(values))
     if kinds & {dict, list}:
         _check_shape(values, source)
         # A bare Series would take a struct's fields from its first row, and silently drop the others'.

@@ -31,10 +31,10 @@ class _Raw:
     loads: list[Load] = field(default_factory=list)
     problem: VoxpopError | None = None  # which matters only if the table is wanted
 
-    def parts(self) -> Parts:
+    def parts(self, name: str) -> Parts:
         if self.problem:
             raise self.problem
-        return on_one_schema([Parts(self.loads or [pl.DataFrame])])
+        return on_one_schema([Parts(self.loads or [pl.DataFrame])], name)
 
 
 Found = dict[str, _Raw]
@@ -56,7 +56,7 @@ def tables_in(path: Path, chosen: Mapping[str, str], scratch: Scratch) -> list[T
     tables = []
     for name, raw in kept.items():
         try:
-            tables.append(understand(raw.parts(), name, chosen))
+            tables.append(understand(raw.parts(name), name, chosen))
         except NoText:
             if name == list(kept)[-1] and not tables:
                 raise
@@ -85,7 +85,7 @@ def _of_several(files: list[File], chosen: Mapping[str, str], scratch: Scratch) 
     if len(plain) > bool(found) and not any(names_a_text(raw.names, chosen) for raw in found.values()):
         read, found = plain, read_each(plain, whole=len(plain) > 1)
         if lone := {name: raw for name, raw in found.items() if raw.rows == len(raw.names) == 1}:
-            texts = [{"id": Path(name).stem, "text": raw.parts().whole().item()} for name, raw in lone.items()]
+            texts = [{"id": Path(name).stem, "text": raw.parts(name).whole().item()} for name, raw in lone.items()]
             found = {name: raw for name, raw in found.items() if name not in lone}
             found |= _kept([(str(Path(plain[0].name).parent), texts)], scratch)
     names = {file.name for file in read}

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import polars as pl
 
@@ -12,6 +13,7 @@ from voxpop.reading.columns import (
     as_text,
     assign_roles,
     column_named,
+    find,
     has_threads,
     with_paths,
 )
@@ -43,7 +45,7 @@ class Table:
 
 
 def understand(parts: Parts, name: str, chosen: Mapping[str, str]) -> Table:
-    """Where the values choose the text, those of the first part do."""
+    """Where the values choose the text, those of one part do: the first in which the usual column has any."""
     layout = layout_of((head := parts.first()).columns) or Layout()
     headings, questions = _headings(head, layout)
     if len(head) <= headings and len(parts) == 1:
@@ -59,7 +61,8 @@ def understand(parts: Parts, name: str, chosen: Mapping[str, str]) -> Table:
     ]
     parts = parts.map(lambda part: with_paths(_with_derived(part, layout), paths))
 
-    head = parts.first()
+    usual = find("text", head.columns, chosen)
+    head = next(chain((part for part in parts if usual is None or part[usual].count()), parts))
     free = head.drop(filter(None, (column_named(head, path) for path in chosen.values())))
     named = {role: column for role, names in wanted.items() for n in names[::-1] if (column := column_named(free, n))}
     texts = text_columns(head, name, layout, named | dict(chosen), questions)

@@ -59,7 +59,7 @@ def read(source: Source, chosen: Mapping[str, str], rating_scale: int | None, da
     for table in found:
         roles = table.roles | roles
         renamed.append(table.parts.map(partial(_under_names, table.roles, roles)))
-    own = frames.on_one_schema(renamed) if len(found) > 1 else renamed[0]
+    own = frames.on_one_schema(renamed, "The input") if len(found) > 1 else renamed[0]
     skipped = Parts([load for table in found for load in table.parts.map(table.skipped).loads])
     if date_order and (dated := roles.get("date")):
         roles = roles | {"date": f"{dated} ({date_order})"}

@@ -66,8 +66,9 @@ def _parents(posts: pl.DataFrame) -> list[int]:
 
 
 def _arrange(posts: pl.DataFrame, parents: list[int]) -> pl.DataFrame:
-    # A post with no position or date stays beside the row above it.
-    filled = pl.col("position", "date").forward_fill().backward_fill().over("thread_id")
+    # A post with no position or date stays beside the row above it in its thread, or else among its siblings.
+    among = "thread_id", pl.when(pl.col("thread_id").is_null()).then("parent_id")
+    filled = pl.col("position", "date").forward_fill().backward_fill().over(among)
     ranked = posts.with_columns(filled).sort("position", "date", pl.col("parent_id").is_not_null(), "row")["row"]
     order, roots = _depth_first(ranked.to_list(), parents)
 

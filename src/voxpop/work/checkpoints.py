@@ -23,7 +23,7 @@ class Checkpoints:
         def resume(partition: pl.DataFrame) -> Callable[[], pl.DataFrame]:
             digest = hashlib.sha256(self.model.encode() + partition.hash_rows().to_numpy().tobytes())
             path = self.folder / f"{digest.hexdigest()[:32]}.parquet"
-            with suppress(OSError, pl.exceptions.PolarsError):  # missing, or damaged
+            with suppress(OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):  # missing, or damaged
                 return pl.read_parquet(path.read_bytes()).clone
             wait = start(partition)
             return lambda: _kept(wait(), path)

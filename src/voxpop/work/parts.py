@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from voxpop.work.scratch import Load, Scratch
+from voxpop.work.scratch import Load, Scratch, size_of
 
 PART_BYTES = 2**24
 
@@ -67,7 +67,9 @@ class Parts:
 
     def best(self, choose: Change) -> pl.DataFrame:
         """What `choose` leaves of the whole, given that no row that it drops from some rows could win among more."""
-        parts = iter(self)
+        parts = merged(
+            self if len(self) == 1 else map(_detached, self)
+        )  # each choice costs as much as all that was chosen
         chosen = choose(next(parts))
         for part in parts:
             chosen = _detached(choose(pl.concat([chosen, part])))
@@ -75,7 +77,7 @@ class Parts:
 
 
 def rows_in_a_part(like: pl.DataFrame) -> int:
-    return max(int(PART_BYTES * len(like) / max(like.estimated_size(), 1)), 1)
+    return max(int(PART_BYTES * len(like) / max(size_of(like), 1)), 1)
 
 
 def merged(frames: Iterable[pl.DataFrame], size: int | None = None) -> Iterator[pl.DataFrame]:
@@ -83,7 +85,7 @@ def merged(frames: Iterable[pl.DataFrame], size: int | None = None) -> Iterator[
     waiting, held = [], 0
     for frame in frames:
         waiting.append(frame)
-        if (held := held + int(frame.estimated_size())) >= (size or PART_BYTES // 2):
+        if (held := held + size_of(frame)) >= (size or PART_BYTES // 2):
             yield pl.concat(waiting, rechunk=True)
             waiting, held = [], 0
     if waiting:

@@ -10,7 +10,7 @@ from voxpop.work.scratch import Load, Scratch
 from voxpop.work.workers import Workers
 
 ORIGIN = ("part", "row")  # the columns that say where in the input a row lay
-_DEALT_AT_ONCE = 2**26  # bytes; each deal leaves a piece for every group, and small pieces are slow
+_DEALT_AT_ONCE = 2**27  # bytes; each deal leaves a piece for every group, and small pieces are slow
 
 
 def regrouped(frames: Iterable[pl.DataFrame], number: pl.Expr, count: int) -> Parts:

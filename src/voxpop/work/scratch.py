@@ -1,5 +1,7 @@
 """Room on the disk for frames that need not stay in memory."""
 
+import os
+import shutil
 import tempfile
 import threading
 import weakref
@@ -31,9 +33,22 @@ def scratch_near(folder: Path | None) -> Iterator[None]:
         _FOLDER.reset(token)
 
 
-def nameless_file() -> IO[bytes]:
-    """It goes when it is closed, even by a kill, so no copy of the text is left behind."""
-    return tempfile.TemporaryFile(dir=_FOLDER.get())
+def rereadable(pipe: IO[bytes]) -> tuple[int, Callable[[], IO[bytes]]]:
+    """A pipe gives its bytes once. This gives their number, and a way to open a copy of them."""
+
+    def reopened() -> IO[bytes]:
+        copy.seek(0)
+        return os.fdopen(os.dup(copy.fileno()), "rb")
+
+    with _writing():
+        copy = _nameless_file(owner=reopened)
+        shutil.copyfileobj(pipe, copy)
+        return copy.seek(0, 2), reopened
+
+
+def size_of(frame: pl.DataFrame) -> int:
+    """In bytes. polars leaves out the 16 that it keeps for each string, however short."""
+    return int(frame.estimated_size()) + 16 * len(frame) * frame.dtypes.count(pl.String())
 
 
 class Scratch:
@@ -44,20 +59,15 @@ class Scratch:
         self._file: IO[bytes] | None = None
 
     def keep(self, frame: pl.DataFrame) -> Load:
-        self._size += int(frame.estimated_size())
+        self._size += size_of(frame)
         if self._size <= IN_MEMORY:
             return frame.clone
         packed = frame.rechunk().write_ipc(None, compression="zstd").getbuffer()
-        try:
-            with self._lock:
-                if not self._file:
-                    self._file = nameless_file()
-                    weakref.finalize(self, _discard, self._file)
-                start = self._file.seek(0, 2)
-                self._file.write(packed)
-                self._file.flush()
-        except OSError as error:
-            raise cannot_write(_FOLDER.get() or Path(tempfile.gettempdir()), error) from error
+        with self._lock, _writing():
+            self._file = self._file or _nameless_file(owner=self)
+            start = self._file.seek(0, 2)
+            self._file.write(packed)
+            self._file.flush()
         return partial(self._load, self._file, start, len(packed))
 
     def _load(self, file: IO[bytes], start: int, size: int) -> pl.DataFrame:
@@ -65,6 +75,21 @@ class Scratch:
             file.seek(start)
             packed = file.read(size)
         return pl.read_ipc(packed)
+
+
+def _nameless_file(owner: object) -> IO[bytes]:
+    """It goes with its owner, or with the process, even by a kill. So no copy of the text is left behind."""
+    file = tempfile.TemporaryFile(dir=_FOLDER.get())  # noqa: SIM115
+    weakref.finalize(owner, _discard, file)
+    return file
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise cannot_write(_FOLDER.get() or Path(tempfile.gettempdir()), error) from error
 
 
 def _discard(file: IO[bytes]) -> None:

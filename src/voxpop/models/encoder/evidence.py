@@ -13,7 +13,7 @@ from voxpop.files.cache import Arrays, remembered
 from voxpop.models.arrays import unit_rows
 from voxpop.models.encoder import channels
 from voxpop.models.encoder.adapters import Adapter
-from voxpop.models.encoder.running import Encoder, encoder_for, signature
+from voxpop.models.encoder.running import Encoder, encoder_for, runner
 from voxpop.models.encoder.stretches import cuts
 from voxpop.segmenting.segmenter import Segments
 
@@ -55,7 +55,7 @@ def of_segments(adapter: Adapter, texts: list[str], segments: Segments) -> tuple
     ]
     items = np.array(listed, np.int32).reshape(-1, 4)
     spans = np.concatenate([whole, items])[:, :3]
-    key = ["segments", signature(adapter), texts, spans.tolist()]
+    key = ["segments", adapter.digest, runner(), texts, spans.tolist()]
     means = remembered(key, lambda: {"means": _read_spans(encoder_for(adapter), texts, spans, len(whole))})["means"]
     own, of_items = np.split(means.astype(np.float32), [len(whole)])
     return Evidence.of(own), Items(items[:, 3], Evidence.of(of_items))
@@ -89,7 +89,7 @@ def of_names(adapter: Adapter, names: Sequence[str]) -> Floats:
         vectors = [unit_rows(_focus(values[1:-1]) @ values[1:-1, channels.VECTOR]) for values in found]
         return {"vectors": np.array(vectors, np.float32).reshape(len(names), encoder.width - channels.VECTOR.start)}
 
-    return remembered(["names", signature(adapter), names], read)["vectors"]
+    return remembered(["names", adapter.digest, runner(), names], read)["vectors"]
 
 
 def _focus(values: Floats) -> Floats:

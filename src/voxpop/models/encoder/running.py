@@ -65,9 +65,9 @@ def encoder_for(adapter: Adapter) -> Encoder:
         return _opened(adapter, has_gpu())
 
 
-def signature(adapter: Adapter) -> str:
-    """All that decides a text's values, on one kind of machine."""
-    return f"{adapter.digest}-{_VERSION}-{'gpu' if has_gpu() else 'cpu'}"
+def runner() -> str:
+    """What decides a text's values beside the adapter, on one kind of machine."""
+    return f"{_VERSION}-{'gpu' if has_gpu() else 'cpu'}"
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from voxpop.errors import VoxpopError
@@ -16,9 +16,13 @@ _WRAPPED = ("reviews", "posts", "data", "items", "results", "records", "rows")  
 
 def read_records(blocks: Iterator[str], name: str, chosen: Mapping[str, str]) -> Iterator[list[Record]]:
     """JSON Lines comes a block at a time. One JSON value cannot."""
-    opening = list(islice(blocks, 2))
+    opening = [next(blocks)]
+    for block in blocks:
+        opening.append(block)
+        if block.strip():
+            break
     try:
-        if len(opening) == 1 or not _is_json(opening[0].lstrip().partition("\n")[0]):
+        if not "".join(opening[1:]).strip() or not _is_json(opening[0].lstrip().partition("\n")[0]):
             values = _values(joined(chain(opening, blocks), "", name), name)
             yield _rows(values[0] if len(values) == 1 else values, name, chosen)
             return
