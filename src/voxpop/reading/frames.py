@@ -103,8 +103,6 @@ def too_deep(source: str) -> VoxpopError:
 
 def _typed(values: list[Any], source: str) -> pl.Series:
     kinds = set(map(type, values)) - {type(None)}
-    if kinds == {dict} and not any(values):  # it would be text, and so spoil a column whose other blocks have keys
-        return pl.Series([None] * len(values))
     if kinds & {dict, list}:
         _check_shape(values, source)
         # A bare Series would take a struct's fields from its first row, and silently drop the others'.
