@@ -40,7 +40,7 @@ def scratch() -> Iterator[Path]:
     """A folder with a cache of its own, which has the encoder ready and voxpop's kernels compiled."""
     with tempfile.TemporaryDirectory() as folder:
         os.environ["VOXPOP_CACHE"] = str(Path(folder, "cache"))
-        measure("-m", "voxpop", "analyze", "--sample", "-o", Path(folder, "first"))
+        measure("-m", "voxpop", "analyze", "--sample", "-o", Path(folder, "sample"))
         yield Path(folder)
 
 

@@ -13,7 +13,7 @@ from common import forget_texts, measure, run_parts, scratch
 import voxpop
 
 WATCHED = Path(__file__).with_name("watched.py")
-SHORT, LONG = "reviews/amazon-supplements/reviews", "reviews/yelp-10k/reviews"
+SHORT = "reviews/amazon-supplements/reviews"
 
 
 def analyze(name, source, out, *options, watch=False, warm=False):
@@ -41,17 +41,9 @@ def reviews(options):
         print(f"  cache: {sum(path.stat().st_size for path in (folder / 'cache').rglob('*')) / 1e9:.1f} GB")
 
 
-def long_reviews(options):
-    """With the quick model, for the memory that many opinions take."""
-    with scratch() as folder:
-        for count in (100_000, 1_000_000):
-            source = corpora.write_reviews(options.data, LONG, count, folder / "reviews.jsonl")
-            analyze(f"{count:,} long reviews", source, folder / "out", "--model", "discourse")
-
-
 def workers(options):
     with scratch() as folder, ExitStack() as running:
-        source = corpora.write_reviews(options.data, SHORT, 20_000, folder / "reviews.jsonl")
+        source = corpora.write_reviews(options.data, SHORT, 40_000, folder / "reviews.jsonl")
 
         def compared(name, *arguments):
             seconds = analyze(name, source, folder / name, *arguments)
@@ -84,4 +76,4 @@ def workers(options):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, workers, reviews, long_reviews, forum)
+    run_parts(__doc__, workers, reviews, forum)
