@@ -35,7 +35,7 @@ def test_scores_equal_scikit_learns(pairs):
     ("name", "reference"),
     [
         ("pv-nb", naive_bayes.GaussianNB(var_smoothing=1e-3)),
-        ("pv-maxent", linear_model.LogisticRegression(C=3)),
+        ("pv-maxent", linear_model.LogisticRegression()),
         ("pv-mlp", neural_network.MLPClassifier(alpha=0.1, random_state=0)),
     ],
 )
@@ -43,6 +43,7 @@ def test_stored_layers_give_scikit_learns_probabilities(name, reference):
     random = np.random.default_rng(0)
     features, labels, weights = random.normal(size=(50, 4)), random.integers(3, size=50), random.uniform(1, 2, 50)
     ours = apply_layers(name, fit_layers(name, features, labels, weights, 0), features)
+    weights = weights * (3 if name == "pv-maxent" else 1)  # a third of the penalty
     assert np.allclose(ours, reference.fit(features, labels, weights).predict_proba(features))
 
 

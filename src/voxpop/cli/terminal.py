@@ -131,7 +131,9 @@ def _the_rest(hidden: int, unmentioned: pl.Series) -> None:
     if hidden:
         say(f"... and {hidden:,} more, which the saved tables list.")
     if len(unmentioned):
-        names = ", ".join(unmentioned) if len(unmentioned) <= _LONGEST_LIST else f"{len(unmentioned):,} targets"
+        names = (
+            ", ".join(unmentioned) if len(unmentioned) <= _LONGEST_LIST else f"the other {len(unmentioned):,} targets"
+        )
         say(f"0 mentions: {names}.")
 
 

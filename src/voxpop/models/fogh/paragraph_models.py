@@ -77,10 +77,10 @@ def fit_layers(name: str, features: Doubles, labels: Any, weights: Doubles, seed
         with warnings.catch_warnings(action="ignore", category=exceptions.ConvergenceWarning):
             network = neural_network.MLPClassifier(alpha=0.1, random_state=state).fit(features, labels, weights)
         return list(zip(network.coefs_, network.intercepts_, strict=True))
-    linear = (
-        svm.LinearSVC(random_state=state) if name == "pv-svm" else linear_model.LogisticRegression(C=3, max_iter=1000)
-    )
-    linear.fit(features, labels, weights)
+    if name == "pv-svm":
+        linear = svm.LinearSVC(random_state=state).fit(features, labels, weights)
+    else:  # a third of the usual penalty, whose option changed its name in scikit-learn 1.10
+        linear = linear_model.LogisticRegression(max_iter=1000).fit(features, labels, 3 * weights)
     return [(linear.coef_.T, linear.intercept_)]
 
 
