@@ -23,7 +23,7 @@ from voxpop.models.scores import Scores
 def test_scores_equal_scikit_learns(pairs):
     gold, predicted = np.array(pairs).T
     scores = Scores.of(gold, predicted, "sentiment")
-    each = metrics.precision_recall_fscore_support(gold, predicted, labels=[0, 1, 2], zero_division=0)
+    each = metrics.precision_recall_fscore_support(gold, predicted, labels=[0, 1, 2], average=None, zero_division=0)
     assert scores.accuracy == pytest.approx(100 * np.mean(gold == predicted))
     assert scores.macro_f1 == pytest.approx(100 * metrics.f1_score(gold, predicted, average="macro"))
     assert np.allclose(scores.classes.select("precision", "recall", "f1").to_numpy().T, 100 * np.array(each[:3]))
