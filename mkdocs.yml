@@ -4,6 +4,7 @@ use_directory_urls: false  # so that the built pages also open as files
 theme:
   name: readthedocs
   highlightjs: false  # it would come from another host
+extra_css: [site.css]
 validation:
   omitted_files: warn
   anchors: warn
